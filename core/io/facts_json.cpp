@@ -13,10 +13,12 @@ void from_json(const nlohmann::json& in, Position& value) {
 }
 
 void to_json(nlohmann::json& out, const Allocation& value) {
-    out = {value.bytes, value.born, value.freed, value.stack};
+    out = {value.bytes, value.born, value.freed, value.stack, value.count};
 }
 void from_json(const nlohmann::json& in, Allocation& value) {
     value = {.bytes = in.at(0), .born = in.at(1), .freed = in.at(2), .stack = in.at(3)};
+    if (in.size() > 4)
+        value.count = in.at(4);
 }
 
 void to_json(nlohmann::json& out, const std::vector<Chunk>& chunks) {
@@ -90,7 +92,9 @@ RUNSLEUTH_FIELDS(TextBlock, blob, firstLine)
 RUNSLEUTH_FIELDS(TextIndex, blocks, lineFeeds, openLine)
 RUNSLEUTH_FIELDS(GroupState, name, localId, description, enqueued, completed, lastOperation)
 RUNSLEUTH_FIELDS(FlightRecord, rank, groups, members)
-RUNSLEUTH_FIELDS(Snapshot, device, peakEvent, allocations, stacks)
+RUNSLEUTH_FIELDS(RefusedRequest, event, bytes, deviceFreeBytes)
+RUNSLEUTH_FIELDS(Snapshot, device, peakEvent, allocations, stacks, events, reservedBytes, largestFreeBytes, refused,
+                 trace)
 RUNSLEUTH_FIELDS(FileFacts, path, format, skipped, problems, gone, series, text, tracebacks, lines, settings,
                  environment, packages, marks, progress, ending, flight, snapshots, capacityBytes, peakBytes, ranks,
                  firstTime, lastTime, zoneKnown)

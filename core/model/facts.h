@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/series.h"
+#include "core/model/snapshot.h"
 #include "core/model/traceback.h"
 #include "core/model/value.h"
 
@@ -103,21 +104,6 @@ struct FlightRecord {
     int rank = 0;
     std::vector<GroupState> groups;
     std::map<std::string, std::vector<int>> members;
-};
-
-struct Allocation {
-    std::int64_t bytes = 0;
-    std::int64_t born = -1;  ///< Index of the trace event; -1 for one that is older than the trace.
-    std::int64_t freed = -1; ///< -1 for one that is alive at the end.
-    std::size_t stack = 0;
-};
-
-/// One device's part of a PyTorch memory snapshot.
-struct Snapshot {
-    int device = 0;
-    std::int64_t peakEvent = 0;
-    std::vector<Allocation> allocations;
-    std::vector<std::vector<Frame>> stacks;
 };
 
 struct FileFacts {

@@ -46,6 +46,8 @@ class Pages {
 public:
     virtual ~Pages() = default;
     [[nodiscard]] virtual std::vector<Point> points(const Chunk& chunk) const = 0;
+    /// The bytes that `putText` was given.
+    [[nodiscard]] virtual std::string textOf(BlobId id) const = 0;
     [[nodiscard]] virtual std::vector<LogLine> lines(const TextIndex& text, std::int64_t first, int count) const = 0;
     [[nodiscard]] virtual std::vector<std::int64_t> findLines(const TextIndex& text, const LineFilter& filter,
                                                               const Task& task) const = 0;

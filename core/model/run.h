@@ -173,6 +173,7 @@ struct Conclusions {
     Config config;
     Batch batch;
     MemoryUse memory;
+    std::optional<SnapshotSummary> snapshot;
     EnteredFigures entered; ///< Those that went into `batch` and `memory`.
 
     Status status = Status::Incomplete;

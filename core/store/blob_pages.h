@@ -22,7 +22,7 @@ public:
 
     /// A line as it was read, with its colours and redraws.
     [[nodiscard]] std::string rawLine(const TextIndex& text, std::int64_t number) const;
-    [[nodiscard]] std::string textOf(BlobId id) const;
+    [[nodiscard]] std::string textOf(BlobId id) const override;
 
 private:
     struct Block {

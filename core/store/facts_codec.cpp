@@ -86,6 +86,8 @@ std::vector<FileFacts> decodeFacts(std::string_view blob) {
 void forEachBlob(FileFacts& facts, const std::function<void(BlobId&)>& visit) {
     for (TextBlock& block : facts.text.blocks)
         visit(block.blob);
+    for (Snapshot& snapshot : facts.snapshots)
+        std::ranges::for_each(snapshot.trace, visit);
     for (Series& series : facts.series) {
         for (Chunk& chunk : series.chunks) {
             visit(chunk.positions);

@@ -17,6 +17,10 @@ public:
         pass();
         return m_inner->points(chunk);
     }
+    std::string textOf(BlobId id) const override {
+        pass();
+        return m_inner->textOf(id);
+    }
     std::vector<LogLine> lines(const TextIndex& text, std::int64_t first, int count) const override {
         pass();
         return m_inner->lines(text, first, count);
