@@ -1,6 +1,7 @@
 #include "core/platform/files.h"
 
 #include "core/base/errors.h"
+#include "core/platform/descriptor.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -26,11 +27,6 @@ std::size_t untilNotInterrupted(Call call) {
         if (errno != EINTR)
             throw Error(systemMessage(errno));
     }
-}
-
-void writeAll(int descriptor, std::string_view bytes) {
-    while (!bytes.empty())
-        bytes.remove_prefix(untilNotInterrupted([&] { return ::write(descriptor, bytes.data(), bytes.size()); }));
 }
 
 } // namespace
@@ -100,7 +96,8 @@ void writeFileSafely(const std::filesystem::path& path, std::string_view bytes) 
     try {
         if (descriptor < 0)
             throw Error(systemMessage(errno));
-        writeAll(descriptor, bytes);
+        if (const int failure = writeAllTo(descriptor, bytes); failure != 0)
+            throw Error(systemMessage(failure));
         if (std::filesystem::is_regular_file(existing))
             std::filesystem::permissions(written, existing.permissions(), ignored);
         if (!inPlace && (::fsync(descriptor) != 0 || ::rename(written.c_str(), target.c_str()) != 0))

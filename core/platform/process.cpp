@@ -1,8 +1,15 @@
 #include "core/platform/process.h"
 
+#include "core/base/strings.h"
+#include "core/platform/descriptor.h"
+#include "core/platform/files.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <exception>
 #include <optional>
@@ -16,6 +23,20 @@ constexpr std::size_t pieceSize = 65536;
 constexpr std::uint64_t millisecondsBetweenChecks = 20;
 /// As a shell reports it.
 constexpr int statusOfSignal = 128;
+
+/// For a program that was asked to end to tidy up in.
+constexpr std::chrono::seconds timeToEnd{2};
+
+using Clock = std::chrono::steady_clock;
+
+/// Unlike a pipe, a file in memory takes any length at once, and does not mind going unread.
+Descriptor fileHolding(std::string_view bytes) {
+    Descriptor file(::memfd_create("input", MFD_CLOEXEC));
+    if (const int failure = file.isOpen() ? writeAllTo(file.number(), bytes) : errno; failure != 0)
+        throw Error(systemMessage(failure));
+    ::lseek(file.number(), 0, SEEK_SET);
+    return file;
+}
 
 /// One program, on an event loop of its own.
 class Child {
@@ -37,13 +58,17 @@ public:
         uv_loop_close(&m_loop);
     }
 
-    ProcessResult run(const std::vector<std::string>& arguments) {
-        start(arguments);
+    ProcessResult run(const std::vector<std::string>& arguments, const ProcessOptions& options) {
+        start(arguments, fileHolding(options.input));
+        const Clock::time_point deadline =
+            options.timeLimit ? Clock::now() + *options.timeLimit : Clock::time_point::max();
+        bool timedOut = false;
         // Waiting for the pipes to close instead would hang on a shared ssh connection that outlives the child.
         while (!m_exitStatus) {
             uv_run(&m_loop, UV_RUN_ONCE);
-            if (!m_exitStatus && (m_failure || m_task.isCancelled()))
-                uv_process_kill(&m_process, SIGTERM);
+            timedOut = timedOut || (!m_exitStatus && Clock::now() >= deadline);
+            if (!m_exitStatus && (m_failure || timedOut || m_task.isCancelled()))
+                end();
         }
         do {
             m_hasRead = false;
@@ -52,21 +77,30 @@ public:
         if (m_failure)
             std::rethrow_exception(m_failure);
         m_task.throwIfCancelled();
-        return {.exitStatus = *m_exitStatus, .errors = m_errorText};
+        return {.exitStatus = *m_exitStatus, .errors = m_errorText, .timedOut = timedOut};
     }
 
 private:
     static uv_stream_t* streamOf(uv_pipe_t& pipe) { return reinterpret_cast<uv_stream_t*>(&pipe); }
     static Child& ownerOf(const uv_loop_t* loop) { return *static_cast<Child*>(loop->data); }
 
-    void start(std::vector<std::string> arguments) {
+    void end() {
+        if (!m_askedToEnd) {
+            m_askedToEnd = Clock::now();
+            uv_process_kill(&m_process, SIGTERM);
+        } else if (Clock::now() >= *m_askedToEnd + timeToEnd) {
+            uv_process_kill(&m_process, SIGKILL);
+        }
+    }
+
+    void start(std::vector<std::string> arguments, const Descriptor& input) {
         std::vector<char*> pointers;
         pointers.reserve(arguments.size() + 1);
         for (std::string& argument : arguments)
             pointers.push_back(argument.data());
         pointers.push_back(nullptr);
         const auto piped = static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_WRITABLE_PIPE);
-        std::array<uv_stdio_container_t, 3> streams{{{.flags = UV_IGNORE},
+        std::array<uv_stdio_container_t, 3> streams{{{.flags = UV_INHERIT_FD, .data = {.fd = input.number()}},
                                                      {.flags = piped, .data = {.stream = streamOf(m_output)}},
                                                      {.flags = piped, .data = {.stream = streamOf(m_errors)}}}};
         const uv_process_options_t options{.exit_cb =
@@ -117,6 +151,7 @@ private:
     std::string m_piece = std::string(pieceSize, '\0');
     std::string m_errorText;
     std::optional<int> m_exitStatus;
+    std::optional<Clock::time_point> m_askedToEnd;
     std::exception_ptr m_failure;
     bool m_hasRead = false;
 };
@@ -129,8 +164,19 @@ void prepareSignals() {
 }
 
 ProcessResult runProcess(const std::vector<std::string>& arguments, const Task& task,
-                         const std::function<void(std::string_view)>& onOutput) {
-    return Child(task, onOutput).run(arguments);
+                         const std::function<void(std::string_view)>& onOutput, const ProcessOptions& options) {
+    return Child(task, onOutput).run(arguments, options);
+}
+
+std::optional<std::filesystem::path> findProgram(const std::string& name, std::string_view searchPath) {
+    const bool isPath = name.find('/') != std::string::npos;
+    for (const std::string_view folder : split(isPath ? "." : searchPath, ':')) {
+        std::error_code absent;
+        const std::filesystem::path file = std::filesystem::absolute(std::filesystem::path(folder) / name, absent);
+        if (std::filesystem::is_regular_file(file, absent) && ::access(file.c_str(), X_OK) == 0)
+            return file;
+    }
+    return std::nullopt;
 }
 
 } // namespace runsleuth

@@ -2,6 +2,9 @@
 
 #include "core/base/errors.h"
 
+#include <chrono>
+#include <filesystem>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,14 +13,23 @@ namespace runsleuth {
 /// Called once, at the start of the program.
 void prepareSignals();
 
+struct ProcessOptions {
+    std::string_view input; ///< Its standard input, of any length. It need not read it.
+    std::optional<std::chrono::milliseconds> timeLimit;
+};
+
 struct ProcessResult {
     int exitStatus = 0;
     std::string errors; ///< What it wrote to standard error.
+    bool timedOut = false;
 };
 
 /// Runs a program from the PATH with no shell, and passes its output on as it comes. The program is ended when the
-/// task is cancelled. Throws Error where it cannot be started.
+/// task is cancelled or its time is up, by force if need be. Throws Error where it cannot be started.
 ProcessResult runProcess(const std::vector<std::string>& arguments, const Task& task,
-                         const std::function<void(std::string_view)>& onOutput);
+                         const std::function<void(std::string_view)>& onOutput, const ProcessOptions& options = {});
+
+/// The file that running this name would start, given a list of folders such as PATH.
+std::optional<std::filesystem::path> findProgram(const std::string& name, std::string_view searchPath);
 
 } // namespace runsleuth

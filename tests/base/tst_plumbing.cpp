@@ -81,6 +81,21 @@ private Q_SLOTS:
         CHECK_HAS(errorOf([] { runProcess({"no-such-program"}, Task(), {}); }), "cannot run no-such-program");
     }
 
+    void aProgramNeedNotReadItsInput() {
+        const std::string input(3'000'000, 'x');
+        std::string count;
+        runProcess({"wc", "-c"}, Task(), [&](std::string_view piece) { count += piece; }, {.input = input});
+        CHECK_EQUAL(count, "3000000\n");
+        CHECK_EQUAL(runProcess({"true"}, Task(), {}, {.input = input}).exitStatus, 0);
+    }
+
+    void aProgramThatWillNotEndIsKilled() {
+        QVERIFY(runProcess({"sleep", "9999"}, Task(), {}, {.timeLimit = std::chrono::milliseconds(1)}).timedOut);
+        Task task;
+        QVERIFY_THROWS_EXCEPTION(Cancelled, runProcess({"sh", "-c", "trap '' TERM; echo; exec sleep 9999"}, task,
+                                                       [&](std::string_view) { task.cancel(); }));
+    }
+
     void cancellingEndsAProgram() {
         Task task;
         QVERIFY_THROWS_EXCEPTION(Cancelled, runProcess({"sh", "-c", "echo; exec sleep 9999"}, task,
