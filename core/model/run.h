@@ -2,6 +2,7 @@
 
 #include "core/model/memory.h"
 #include "core/model/paging.h"
+#include "core/model/pulse.h"
 
 #include <memory>
 #include <set>
@@ -30,6 +31,8 @@ struct RunEntry {
     std::string project; ///< The folder that its code is taken to be in, where its tracebacks do not say.
     std::string listing; ///< Changes with the names, sizes and times of its files.
     std::int64_t revision = 0;
+    std::int64_t launchCount = 0;
+    Pulse pulse;
     bool isNamedByUser = false;
     bool isAtItsPath = true; ///< False once another run was moved there.
     bool isKept = true;      ///< False for one that is only on show, such as a received export's.
@@ -185,6 +188,7 @@ struct Conclusions {
     std::vector<Diagnosis> warnings;
     std::vector<Attempt> attempts;
     std::vector<Mark> marks;
+    Pulse pulse;
 
     [[nodiscard]] std::string cause() const { return diagnoses.empty() ? std::string() : diagnoses.front().cause; }
 };
