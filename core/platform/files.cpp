@@ -1,6 +1,7 @@
 #include "core/platform/files.h"
 
 #include "core/base/errors.h"
+#include "core/platform/confinement.h"
 #include "core/platform/descriptor.h"
 
 #include <fcntl.h>
@@ -38,6 +39,7 @@ std::string systemMessage(int errorNumber) {
 FileStream::FileStream(const std::filesystem::path& path) {
     if (path.empty())
         return;
+    requireWithinConfinement(path);
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     m_descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (m_descriptor < 0)

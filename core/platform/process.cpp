@@ -59,6 +59,7 @@ public:
     }
 
     ProcessResult run(const std::vector<std::string>& arguments, const ProcessOptions& options) {
+        m_leadsGroup = options.endsWithItsChildren;
         start(arguments, fileHolding(options.input));
         const Clock::time_point deadline =
             options.timeLimit ? Clock::now() + *options.timeLimit : Clock::time_point::max();
@@ -85,11 +86,12 @@ private:
     static Child& ownerOf(const uv_loop_t* loop) { return *static_cast<Child*>(loop->data); }
 
     void end() {
+        const int target = m_leadsGroup ? -m_process.pid : m_process.pid;
         if (!m_askedToEnd) {
             m_askedToEnd = Clock::now();
-            uv_process_kill(&m_process, SIGTERM);
+            uv_kill(target, SIGTERM);
         } else if (Clock::now() >= *m_askedToEnd + timeToEnd) {
-            uv_process_kill(&m_process, SIGKILL);
+            uv_kill(target, SIGKILL);
         }
     }
 
@@ -110,6 +112,7 @@ private:
                                                },
                                            .file = pointers.front(),
                                            .args = pointers.data(),
+                                           .flags = m_leadsGroup ? unsigned{UV_PROCESS_DETACHED} : 0U,
                                            .stdio_count = static_cast<int>(streams.size()),
                                            .stdio = streams.data()};
         if (const int failure = uv_spawn(&m_loop, &m_process, &options); failure != 0)
@@ -154,6 +157,7 @@ private:
     std::optional<Clock::time_point> m_askedToEnd;
     std::exception_ptr m_failure;
     bool m_hasRead = false;
+    bool m_leadsGroup = false;
 };
 
 } // namespace

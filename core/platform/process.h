@@ -16,6 +16,7 @@ void prepareSignals();
 struct ProcessOptions {
     std::string_view input; ///< Its standard input, of any length. It need not read it.
     std::optional<std::chrono::milliseconds> timeLimit;
+    bool endsWithItsChildren = false; ///< As a shell's pipeline needs. It then has no terminal.
 };
 
 struct ProcessResult {

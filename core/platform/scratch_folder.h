@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/errors.h"
+#include "core/platform/confinement.h"
 #include "core/platform/files.h"
 
 #include <cerrno>
@@ -16,6 +17,7 @@ public:
         if (::mkdtemp(name.data()) == nullptr)
             throw Error(name + ": " + systemMessage(errno));
         m_path = name;
+        allowReadingOf(m_path);
     }
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;

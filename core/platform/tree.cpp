@@ -1,6 +1,7 @@
 #include "core/platform/tree.h"
 
 #include "core/base/errors.h"
+#include "core/platform/confinement.h"
 #include "core/platform/files.h"
 
 #include <dirent.h>
@@ -30,6 +31,7 @@ Kind kindOf(const dirent& entry, const std::string& folder) {
 
 void LocalTree::list(const std::string& folder, const std::function<bool(Entry)>& visit) const {
     const std::string path = m_root + folder;
+    requireWithinConfinement(path);
     const auto close = [](DIR* open) { ::closedir(open); };
     const std::unique_ptr<DIR, decltype(close)> directory(::opendir(path.c_str()), close);
     if (!directory)
@@ -44,6 +46,7 @@ void LocalTree::list(const std::string& folder, const std::function<bool(Entry)>
 
 Tree::Details LocalTree::details(const std::string& path) const {
     const std::string whole = m_root + path;
+    requireWithinConfinement(whole);
     struct stat status{};
     const bool found = ::lstat(whole.c_str(), &status) == 0;
     const bool isLink = found && S_ISLNK(status.st_mode);
