@@ -42,7 +42,7 @@ add_layer(knowledge PUBLIC io patterns PRIVATE index built_in_knowledge)
 
 add_layer(verdict PUBLIC detect knowledge PRIVATE console)
 
-add_layer(report PUBLIC series knowledge PRIVATE PkgConfig::nettle)
+add_layer(report PUBLIC series knowledge PRIVATE console PkgConfig::nettle)
 
 add_layer(library PUBLIC series knowledge console PRIVATE formats runs store verdict)
 

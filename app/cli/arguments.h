@@ -7,7 +7,7 @@
 
 namespace runsleuth {
 
-enum ExitStatus : unsigned char { Done = 0, Unusable = 1, WrongUsage = 2, Diagnosed = 3 };
+enum ExitStatus : unsigned char { Done = 0, Unusable = 1, WrongUsage = 2, Diagnosed = 3, Interrupted = 130 };
 
 /// What was given on the command line, for whichever command.
 struct Arguments {
@@ -38,6 +38,14 @@ struct Arguments {
     std::string fixedBy;
     std::optional<long> batchSize;
     std::optional<double> capacityGib;
+
+    std::optional<std::size_t> mostBytes;
+    std::string via;
+    std::string url;
+    std::string model;
+    std::string proxy;
+    std::optional<int> timeoutSeconds;
+    std::vector<std::string> roots;
 
     std::string screenshot;
     std::string view;

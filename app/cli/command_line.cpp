@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "core/base/errors.h"
 #include "core/platform/process.h"
+#include "core/report/brief.h"
 #include "core/report/page.h"
 
 #include <CLI/CLI.hpp>
@@ -38,6 +39,7 @@ public:
                                    "compare", "overview", "report"}));
         addLibraryOptions(m_app);
         addReadingCommands();
+        addAssistantCommands();
         addLibraryCommands();
         m_app.footer(examples);
     }
@@ -112,8 +114,8 @@ private:
         app->add_flag("--no-redact", arguments.noRedact, "Keep secrets, names and addresses");
         app->add_option("--without", arguments.without, "Leave a section out")
             ->allow_extra_args(false)
-            ->check(CLI::IsMember(
-                {"evidence", "tried", "fixes", "changes", "warnings", "environment", "plots", "traceback", "log"}));
+            ->check(CLI::IsMember({"evidence", "tried", "fixes", "opinion", "changes", "warnings", "environment",
+                                   "plots", "traceback", "log"}));
 
         app = add(m_app, "metrics", "Print every stored point", metricsCommand, "metrics runs/exp-12 --name loss");
         takePaths(app, "PATH", 1, 1, "The run");
@@ -123,6 +125,19 @@ private:
         app = add(m_app, "triage", "Group the failures of many runs", triageCommand, "triage runs/");
         takePaths(app, "PATH", 0, -1, "Folders of runs; the whole library unless given");
         takeJson(app);
+    }
+
+    void takeBrief(CLI::App* app) {
+        takePaths(app, "PATH", 1, 1, "The run");
+        app->add_option("--against", arguments.against, "The last good run; else the library's most similar")
+            ->type_name("PATH");
+        app->add_option("--max-bytes", arguments.mostBytes, "Make the brief smaller, for a small context")
+            ->check(CLI::Range(shortestBriefLimit, longestBrief));
+    }
+
+    void addAssistantCommands() {
+        takeBrief(add(m_app, "brief", "Print the evidence, redacted, for a language model", briefCommand,
+                      "brief runs/exp-12 > brief.md"));
     }
 
     void addLibraryCommands() {

@@ -6,6 +6,7 @@
 namespace runsleuth {
 
 int annotateCommand(const Arguments& arguments);
+int briefCommand(const Arguments& arguments);
 int checkRulesCommand(const Arguments& arguments);
 int compareCommand(const Arguments& arguments);
 int diagnoseCommand(const Arguments& arguments);

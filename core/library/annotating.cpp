@@ -6,6 +6,7 @@
 #include "core/library/history.h"
 #include "core/library/keeper.h"
 #include "core/library/library.h"
+#include "core/library/stored_opinion.h"
 #include "core/model/fixes.h"
 
 #include <fmt/core.h>
@@ -34,11 +35,14 @@ void annotate(Store& store, const Run& run, Kind kind, std::string value) {
                                    .made = currentTime()});
 }
 
-/// Among those that it offers, and those that it has set aside as tried in vain.
+/// Among those that it offers, those of its second opinion, and those that it has set aside as tried in vain.
 std::optional<Fix> fixWithId(const Run& run, std::string_view id) {
     const std::vector<Fix> fixes = allFixesOf(run.diagnoses);
     if (const auto fix = std::ranges::find(fixes, id, &Fix::id); fix != fixes.end())
         return *fix;
+    for (const OpinionFix& fix : run.opinion.value_or(Opinion()).fixes)
+        if (fix.id == id)
+            return fix.asFix();
     if (const auto tried = std::ranges::find(run.outcomes, id, &FixOutcome::fixId); tried != run.outcomes.end())
         return Fix{.id = tried->fixId, .title = tried->title, .how = tried->how};
     return std::nullopt;
@@ -85,6 +89,10 @@ void Library::setFigures(const Run& run, const EnteredFigures& figures) {
     annotate(store, run, Kind::BatchSize, figures.batchSize > 0 ? std::to_string(*figures.batchSize) : "");
     annotate(store, run, Kind::CapacityBytes, figures.capacityBytes > 0.0 ? exactNumber(*figures.capacityBytes) : "");
     m_main->judge(run.entry.id, Task());
+}
+
+void Library::setOpinion(const Run& run, const Opinion& opinion) {
+    annotate(writableStore(run.entry), run, Kind::Opinion, storedFormOf(opinion));
 }
 
 void Library::recordOutcome(const Run& run, const Fix& fix, std::optional<bool> worked) {

@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/strings.h"
 #include "core/ingest/console/digest.h"
+#include "core/library/stored_opinion.h"
 #include "core/series/compare.h"
 #include "core/verdict/advice.h"
 
@@ -40,6 +41,13 @@ void addAnnotations(std::vector<Launch>& launches, const std::vector<StoredLaunc
     for (AnchoredOutcome& anchored : store.outcomesOn(recording))
         if (Launch* launch = launchAt(anchored.launch))
             launch->tried.push_back(std::move(anchored.outcome));
+}
+
+std::optional<Opinion> opinionOn(const StoredLaunch& launch, const Store& store) {
+    for (const Annotation& annotation : store.annotations(launch.recording))
+        if (annotation.kind == Kind::Opinion && annotation.launch == launch.ordinal)
+            return opinionFromStored(annotation.value);
+    return std::nullopt;
 }
 
 /// The stored entry, with the verdict of the launch on show.
@@ -102,6 +110,7 @@ void addHistory(Run& run, const std::vector<StoredLaunch>& launches, const Store
         if (stored.ordinal == 0)
             addAnnotations(run.launches, launches, stored.recording, store);
     run.entry = entryFor(run, *entry);
+    run.opinion = opinionOn(launches.at(run.launch - 1), store);
     if (run.entry.fingerprint.empty())
         return;
     run.outcomes = store.outcomesFor(run.entry.fingerprint);

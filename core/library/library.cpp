@@ -148,6 +148,10 @@ std::optional<RunEntry> Library::similarSuccess(const Run& run) const {
     return mostSimilarSuccess(run, m_main->store());
 }
 
+std::vector<FixOutcome> Library::outcomesFor(const std::string& fingerprint) const {
+    return m_main->store().outcomesFor(fingerprint);
+}
+
 std::vector<Trial> Library::trialsOf(const Run& run) {
     // A launch brings the earlier ones of its recording with it.
     std::vector<Trial> trials = runsleuth::trialsOf(run);

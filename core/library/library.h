@@ -90,6 +90,8 @@ public:
     [[nodiscard]] bool isJudged(const RunEntry& entry) const;
     /// The run that succeeded and differs least.
     [[nodiscard]] std::optional<RunEntry> similarSuccess(const Run& run) const;
+    /// What was recorded for this failure, on any run.
+    [[nodiscard]] std::vector<FixOutcome> outcomesFor(const std::string& fingerprint) const;
     /// One for each of its launches.
     std::vector<Trial> trialsOf(const Run& run);
     void forget(const RunEntry& entry);
@@ -107,6 +109,8 @@ public:
     void setTag(const RunEntry& entry, const std::string& tag, bool present);
     void setNote(const Run& run, const std::string& note);
     void setFigures(const Run& run, const EnteredFigures& figures);
+    /// Replaces the launch's earlier one.
+    void setOpinion(const Run& run, const Opinion& opinion);
     /// Nothing for `worked` takes the mark away.
     void recordOutcome(const Run& run, const Fix& fix, std::optional<bool> worked);
     /// Remembers the differences to a later launch or run as the fix that worked, for the last failure up to `failed`.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/memory.h"
+#include "core/model/opinion.h"
 #include "core/model/paging.h"
 #include "core/model/pulse.h"
 
@@ -200,6 +201,7 @@ struct Run : Records, Conclusions {
     int launch = 1;               ///< The number of the one that the rest is about.
     std::int64_t recording = 0;   ///< Where the library keeps that launch.
     std::optional<Recovery> recovery;
+    std::optional<Opinion> opinion;
     std::vector<FixOutcome> outcomes;  ///< Recorded for this failure, on this run or others.
     std::vector<RunEntry> sameFailure; ///< Other runs of the library.
     std::vector<std::string> notices;  ///< About the import itself.

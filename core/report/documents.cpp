@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/time.h"
 #include "core/io/encoding.h"
+#include "core/report/opinion.h"
 #include "core/report/run_sections.h"
 #include "core/report/skipped.h"
 
@@ -311,6 +312,7 @@ Document documentOf(const Run& run) {
          {"failure", run.failure && run.status == Status::Failed ? failureOf(*run.failure) : Document()},
          {"diagnoses", listOf(run.diagnoses, diagnosisOf)},
          {"warnings", listOf(run.warnings, diagnosisOf)},
+         {"opinion", documentOfOpinion(run)},
          {"tracebacks", listOf(run.tracebacks,
                                [](const TracebackGroup& group) {
                                    return Document{{"role", nameOf(group.role)},

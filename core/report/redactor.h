@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <tuple>
 
 namespace runsleuth {
 
@@ -23,6 +24,8 @@ public:
     void learn(const Run& run);
     /// From text that is to be published.
     void learn(std::string_view text);
+    /// From the lines around one of a log, which may be part of a key that is told by its first line. 0 is the last.
+    void learnAround(const Run& run, const std::string& file, std::int64_t line);
     std::string apply(std::string_view text);
     [[nodiscard]] const std::vector<Replacement>& replacements() const { return m_replacements; }
 
@@ -55,6 +58,7 @@ private:
     std::set<std::pair<std::string, std::size_t>> m_hostFamilies;     ///< `gpu-` and 2, for `gpu-07` and its siblings.
     std::set<std::string, std::less<>> m_modules;                     ///< Words that the run uses for code.
     std::set<std::string, std::less<>> m_versions;
+    std::set<std::tuple<std::int64_t, std::string, std::int64_t>> m_stretchesRead; ///< Recording, file and index.
     std::map<std::string, int> m_counts;
     std::map<std::string, std::string> m_placeholders;
     std::vector<Replacement> m_replacements;

@@ -18,8 +18,8 @@ namespace {
 /// Who ran a job, and where, is said near the start or the end of its logs. All logs share this many lines.
 constexpr std::int64_t linesSearched = 40'000;
 constexpr std::int64_t fewestLinesPerLog = 100;
-/// Above and below a failure: its excerpt, and the longest private key that could reach into it.
-constexpr std::int64_t linesAroundFailure = 300;
+/// Above and below a line that is published: its excerpt, and the longest private key that could reach into it.
+constexpr std::int64_t linesAround = 300;
 /// Shorter names are initials, which are words in too many texts.
 constexpr std::size_t shortestName = 3;
 /// A shorter number is in every log for other reasons.
@@ -111,18 +111,22 @@ void Redactor::learnLogs(const Run& run) {
         const std::int64_t tail = std::max(half, file.text.lineCount() - half) + 1;
         remember(findByContext(linesOf(run, file, 1, half) + linesOf(run, file, tail, half)));
     }
-    const auto learnAround = [&](const std::string& path, std::int64_t line) {
-        if (const FileFacts* file = run.file(path); file != nullptr && isLog(*file)) {
-            const std::int64_t middle = line > 0 ? line : file->text.lineCount();
-            remember(findByContext(linesOf(run, *file, middle - linesAroundFailure, 2 * linesAroundFailure)));
-        }
-    };
     if (run.failure)
-        learnAround(run.failure->file, run.failure->line);
+        learnAround(run, run.failure->file, run.failure->line);
     if (!run.tracebacks.empty())
-        learnAround(run.tracebacks.front().file, run.tracebacks.front().traceback.firstLine);
+        learnAround(run, run.tracebacks.front().file, run.tracebacks.front().traceback.firstLine);
     if (!run.attempts.empty())
-        learnAround(run.attempts.back().file, 0);
+        learnAround(run, run.attempts.back().file, 0);
+}
+
+void Redactor::learnAround(const Run& run, const std::string& file, std::int64_t line) {
+    const FileFacts* log = run.file(file);
+    if (log == nullptr || log->text.blocks.empty())
+        return;
+    // By whole stretches, so that many lines near each other cost one reading.
+    const std::int64_t stretch = (line > 0 ? line : log->text.lineCount()) / linesAround;
+    if (m_stretchesRead.emplace(run.recording, file, stretch).second)
+        remember(findByContext(linesOf(run, *log, (stretch - 1) * linesAround, 3 * linesAround)));
 }
 
 void Redactor::remember(const std::vector<PrivateText>& found) {

@@ -3,13 +3,10 @@
 #include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/patterns/table.h"
-#include "core/report/allow_list.h"
-#include "core/report/documents.h"
-#include "core/report/other_runs.h"
+#include "core/report/opinion.h"
 #include "core/report/run_sections.h"
-#include "core/report/stored_credentials.h"
+#include "core/report/shareable.h"
 #include "core/report/tables.h"
-#include "core/series/compare.h"
 #include "core/series/roles.h"
 
 #include <fmt/core.h>
@@ -25,13 +22,6 @@ constexpr std::size_t longestLogLine = 500;
 constexpr std::size_t longestCommand = 1500;
 constexpr std::size_t longestSettings = 12'000;
 
-/// What a report is made of, once all that it must not name is taken out.
-struct Subject {
-    RunPtr run;
-    std::optional<Comparison> comparison;
-    std::optional<AllowList> allowed; ///< Absent where redaction is off.
-};
-
 Section changesSection(const Comparison& comparison) {
     Section section{.id = "changes", .title = "What changed"};
     section.paragraph(
@@ -46,7 +36,7 @@ Section changesSection(const Comparison& comparison) {
     return section;
 }
 
-Section environmentSection(const Subject& subject) {
+Section environmentSection(const Shareable& subject) {
     const Run& run = *subject.run;
     Section section{.id = "environment", .title = "Environment"};
     std::vector<std::string> parts;
@@ -90,7 +80,7 @@ Section tracebackSection(const Run& run) {
 }
 
 /// What led up to the failure; the traceback has a section of its own.
-Section logSection(const Subject& subject) {
+Section logSection(const Shareable& subject) {
     const Run& run = *subject.run;
     Section section{.id = "log", .title = "Log excerpt", .folded = true};
     const FileFacts* file =
@@ -157,7 +147,7 @@ Section plotsSection(const RunPtr& run, const std::optional<Comparison>& compari
     return section;
 }
 
-Page pageOf(const Subject& subject, const ReportOptions& options) {
+Page pageOf(const Shareable& subject, const ReportOptions& options) {
     const RunPtr& run = subject.run;
     const std::optional<Comparison>& comparison = subject.comparison;
     Page page{.title = run->diagnoses.empty() ? "Training run " + run->entry.name
@@ -169,6 +159,7 @@ Page pageOf(const Subject& subject, const ReportOptions& options) {
     page.add(triedSection(*run));
     for (Section& section : adviceSections(*run, false))
         page.add(std::move(section));
+    page.add(opinionSection(*run, false));
     page.add(warningsSection(*run));
     page.add(problemsSection(*run));
     page.add(environmentSection(subject));
@@ -218,51 +209,7 @@ std::string fitted(Page& page) {
     }
 }
 
-Subject subjectOf(const Run& original, const ReportOptions& options) {
-    const auto run = std::make_shared<Run>(original);
-    dropStoredCredentials(*run);
-    unnameOtherRuns(*run, options.against ? options.against->entry.name : "");
-    Subject subject{.run = run};
-    if (options.against) {
-        const auto other = std::make_shared<Run>(*options.against);
-        dropStoredCredentials(*other);
-        subject.comparison = compare(other, run);
-    }
-    if (!options.redact)
-        return subject;
-    // They spell out words of the error, in a form that redaction would not recognise.
-    for (std::vector<Diagnosis>* diagnoses : {&run->diagnoses, &run->warnings})
-        for (Diagnosis& diagnosis : *diagnoses)
-            diagnosis.searchUrl.clear();
-    subject.allowed.emplace(*run, subject.comparison ? &*subject.comparison : nullptr);
-    if (subject.comparison)
-        subject.allowed->applyTo(*subject.comparison);
-    subject.allowed->applyTo(*run);
-    return subject;
-}
-
-void forEachText(Document& document, bool keysAreOurs, const std::function<void(std::string&)>& visit) {
-    if (document.is_string()) {
-        visit(document.get_ref<std::string&>());
-    } else if (document.is_array()) {
-        for (Document& item : document)
-            forEachText(item, keysAreOurs, visit);
-    } else if (document.is_object()) {
-        Document::object_t fields;
-        for (auto& [name, value] : document.get_ref<Document::object_t&>()) {
-            std::string key = name;
-            if (!keysAreOurs)
-                visit(key);
-            if (!keysAreOurs || !isOneOf(key, {"cause", "rule", "status", "confidence", "proof", "sources", "generator",
-                                               "format", "role", "link", "area"}))
-                forEachText(value, keysAreOurs && !isOneOf(key, {"config", "locals"}), visit);
-            fields.emplace_back(key, std::move(value));
-        }
-        document = std::move(fields);
-    }
-}
-
-std::string jsonReport(const Subject& subject, const ReportOptions& options, Redactor& redactor) {
+std::string jsonReport(const Shareable& subject, const ReportOptions& options, Redactor& redactor) {
     Document document = documentOf(*subject.run);
     if (subject.comparison && !options.without.contains("changes"))
         document["comparison"] = documentOf(*subject.comparison);
@@ -276,21 +223,21 @@ std::string jsonReport(const Subject& subject, const ReportOptions& options, Red
     for (const auto& [section, field] : fieldsOf)
         if (options.without.contains(section))
             document[field].clear();
+    if (options.without.contains("opinion"))
+        document["opinion"] = nullptr;
     for (Document& diagnosis : document["diagnoses"])
         for (const char* field : {"evidence", "fixes"})
             if (options.without.contains(field))
                 diagnosis[field].clear();
-    if (options.redact) {
-        forEachText(document, true, [&](std::string& text) { redactor.learn(text); });
-        forEachText(document, true, [&](std::string& text) { text = redactor.apply(text); });
-    }
+    if (options.redact)
+        redact(document, redactor);
     return textOf(document);
 }
 
 } // namespace
 
 Report makeReport(const RunPtr& original, const ReportOptions& options) {
-    const Subject subject = subjectOf(*original, options);
+    const Shareable subject = shareableOf(*original, options.against, options.redact);
     Report report{.page = pageOf(subject, options)};
     Redactor redactor;
     if (options.redact) {

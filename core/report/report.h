@@ -21,15 +21,16 @@ struct Report {
 };
 
 /// The sections that can be left out: ids and titles.
-inline constexpr std::array<std::pair<const char*, const char*>, 9> reportSections{{{"evidence", "Evidence"},
-                                                                                    {"tried", "What was tried"},
-                                                                                    {"fixes", "Fixes"},
-                                                                                    {"changes", "Changes"},
-                                                                                    {"warnings", "Warnings"},
-                                                                                    {"environment", "Environment"},
-                                                                                    {"plots", "Plots"},
-                                                                                    {"traceback", "Traceback"},
-                                                                                    {"log", "Log excerpt"}}};
+inline constexpr std::array<std::pair<const char*, const char*>, 10> reportSections{{{"evidence", "Evidence"},
+                                                                                     {"tried", "What was tried"},
+                                                                                     {"fixes", "Fixes"},
+                                                                                     {"opinion", "Second opinion"},
+                                                                                     {"changes", "Changes"},
+                                                                                     {"warnings", "Warnings"},
+                                                                                     {"environment", "Environment"},
+                                                                                     {"plots", "Plots"},
+                                                                                     {"traceback", "Traceback"},
+                                                                                     {"log", "Log excerpt"}}};
 
 /// What trackers take in one comment.
 inline constexpr std::size_t markdownLimit = 65'536;

@@ -6,6 +6,7 @@
 #include "core/knowledge/knowledge_base.h"
 #include "core/report/launches.h"
 #include "core/report/numbered_fixes.h"
+#include "core/report/opinion.h"
 #include "core/report/skipped.h"
 #include "core/series/roles.h"
 
@@ -319,6 +320,7 @@ Page diagnosisPage(const Run& run, bool brief) {
     page.add(recoverySection(run, true));
     for (Section& section : adviceSections(run, brief))
         page.add(std::move(section));
+    page.add(opinionSection(run, false));
     page.add(warningsSection(run));
     page.add(problemsSection(run));
     return page;

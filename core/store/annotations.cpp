@@ -11,7 +11,7 @@ namespace {
 
 using Kind = Annotation::Kind;
 
-constexpr std::array<std::string_view, 4> kindNames{"note", "batch-size", "capacity-bytes", "shown-fixes"};
+constexpr std::array<std::string_view, 5> kindNames{"note", "batch-size", "capacity-bytes", "shown-fixes", "opinion"};
 
 std::string nameOf(Kind kind) {
     return std::string(kindNames.at(static_cast<std::size_t>(kind)));

@@ -52,6 +52,7 @@ struct Annotation {
         BatchSize,
         CapacityBytes,
         ShownFixes, ///< The ids of the fixes as they were last numbered for the user, one a line.
+        Opinion,    ///< A model's, as JSON.
     };
 
     Anchor anchor;

@@ -17,6 +17,8 @@ struct Requests {
     std::function<void(const RunPtr& failed, const RunPtr& fixed)> recordFixedBy;
     /// Whether what this launch changed was the fix for the failure that it got past.
     std::function<void(const RunPtr&, bool wasTheFix)> markRecovery;
+    std::function<void(const RunPtr&)> copyBrief;
+    std::function<void(const RunPtr&)> askForOpinion;
     /// `subject` names the launches for the user.
     std::function<void(const std::vector<LaunchId>&, Figure, const std::string& subject)> enterFigure;
 };
