@@ -46,9 +46,19 @@ add_layer(report PUBLIC series knowledge PRIVATE console PkgConfig::nettle)
 
 add_layer(library PUBLIC series knowledge console PRIVATE formats runs store verdict)
 
-# Every byte of a log passes through these, and -O2 vectorises none of their loops.
-file(GLOB scanners CONFIGURE_DEPENDS ingest/console/*.cpp io/fact_writer.cpp store/column_codecs.cpp)
-set_source_files_properties(${scanners} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  # Every byte of a log passes through these, and -O2 vectorises none of their loops.
+  set_source_files_properties(base/time.cpp io/fact_writer.cpp store/column_codecs.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  target_compile_options(console PRIVATE -O3)
+  # On x86, GCC clears a small struct with an instruction that takes longer to start than plain stores take to finish.
+  include(CheckCXXCompilerFlag)
+  set(plain_stores -mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign)
+  check_cxx_compiler_flag(${plain_stores} has_plain_stores)
+  if(has_plain_stores)
+    set_source_files_properties(ingest/console/line_lexer.cpp ingest/console/metric_lexer.cpp ingest/console/step_counter.cpp
+                                ingest/console/lexing_queue.cpp PROPERTIES COMPILE_OPTIONS ${plain_stores} SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endif()
 
 # For the tests, which may look into any layer.
 add_library(all_of_core INTERFACE)

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "core/base/errors.h"
+#include "core/platform/heap.h"
 #include "core/platform/process.h"
 #include "core/report/brief.h"
 #include "core/report/page.h"
@@ -194,6 +195,7 @@ private:
 
 int runCommandLine(int argc, char** argv, const Command& window) {
     prepareSignals();
+    keepFreedBlocks();
     try {
         Parser parser;
         if (const auto status = parser.parse(argc, argv))

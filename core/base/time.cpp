@@ -6,7 +6,6 @@
 #include "core/base/strings.h"
 
 #include <date/date.h>
-#include <fast_float/fast_float.h>
 
 #include <algorithm>
 #include <array>
@@ -96,10 +95,33 @@ std::optional<std::chrono::minutes> parseOffset(std::string_view text) {
     return parsed<std::chrono::minutes>(replaceAll(text, ":", ""), text.size() == 2 ? "%H" : "%H%M");
 }
 
+/// The start of a timestamp, up to its minutes.
+struct Minute {
+    Day day{};
+    Microseconds midnight{}; ///< Of that day, or 0 where there is only a clock.
+    std::chrono::minutes ofDay{};
+    bool dated = false;
+};
+
+template <DateOrder order>
+std::optional<Minute> parseMinute(std::string_view text) {
+    const std::size_t colon = text.size() - 3;
+    const std::size_t hour = colon >= 2 && isDigit(text[colon - 2]) ? colon - 2 : colon - 1;
+    const auto ofDay = parseMinutes(text.substr(hour));
+    if (ofDay && colon == 2 && hour == 0)
+        return Minute{.ofDay = *ofDay};
+    if (!ofDay || hour < 2 || !contains(" T_:-", text.substr(hour - 1, 1)))
+        return std::nullopt;
+    const auto day = parseDay<order>(text.substr(0, hour - 1));
+    if (!day)
+        return std::nullopt;
+    return Minute{.day = *day, .midnight = date::sys_days(*day).time_since_epoch(), .ofDay = *ofDay, .dated = true};
+}
+
 /// Parsing by a format costs more than all else that is done to a line of a log, and neighbouring lines nearly always
 /// share their day and minute. So each thread keeps a parser's last few answers.
 template <auto parse>
-auto remembered(std::string_view text) {
+const auto& remembered(std::string_view text) {
     struct Answer {
         std::array<char, lastClockColon + 3> text{};
         std::size_t size = 0;
@@ -116,11 +138,11 @@ auto remembered(std::string_view text) {
     return newest.value = parse(text);
 }
 
-std::optional<Day> rememberedDay(std::string_view text, DateOrder order) {
+const std::optional<Minute>& rememberedMinute(std::string_view text, DateOrder order) {
     if (order == DateOrder::MonthFirst)
-        return remembered<parseDay<DateOrder::MonthFirst>>(text);
-    return order == DateOrder::DayFirst ? remembered<parseDay<DateOrder::DayFirst>>(text)
-                                        : remembered<parseDay<DateOrder::YearFirst>>(text);
+        return remembered<parseMinute<DateOrder::MonthFirst>>(text);
+    return order == DateOrder::DayFirst ? remembered<parseMinute<DateOrder::DayFirst>>(text)
+                                        : remembered<parseMinute<DateOrder::YearFirst>>(text);
 }
 
 std::size_t countDigits(std::string_view text) {
@@ -133,22 +155,19 @@ bool isClockAt(std::string_view text, std::size_t colon) {
            isDigit(text[colon + 2]) && isDigit(text[colon + 4]) && isDigit(text[colon + 5]);
 }
 
-/// `9:25:11`, `09:25:11,402` or `9:25:11 PM`, as the time since midnight.
-std::optional<Microseconds> takeClock(std::string_view& text) {
-    const std::size_t colon = charAt(text, 1) == ':' ? 1 : 2;
-    const auto minutes = isClockAt(text, colon) ? remembered<parseMinutes>(text.substr(0, colon + 3)) : std::nullopt;
-    if (!minutes)
-        return std::nullopt;
-    text.remove_prefix(colon + 4);
-    const bool fraction = (charAt(text, 2) == '.' || charAt(text, 2) == ',') && isDigit(charAt(text, 3));
-    const std::size_t length = fraction ? 3 + countDigits(text.substr(3)) : 2;
-    double seconds = 0;
-    fast_float::from_chars_advanced(text.data(), text.data() + length, seconds,
-                                    fast_float::parse_options(fast_float::fixed, fraction ? text[2] : '.'));
-    text.remove_prefix(length);
-    Microseconds time = *minutes + std::chrono::round<Microseconds>(std::chrono::duration<double>(seconds));
-    if ((text.starts_with(" AM") || text.starts_with(" PM")) && !isLetter(charAt(text, 3))) {
-        const auto hour = std::chrono::floor<std::chrono::hours>(*minutes);
+/// The `11`, `11,402` or `11 PM` that ends a clock. Gives the time since midnight.
+Microseconds takeSeconds(std::string_view& text, std::chrono::minutes minutes) {
+    Microseconds time = minutes + std::chrono::seconds(((text[0] - '0') * 10) + (text[1] - '0'));
+    text.remove_prefix(2);
+    if ((charAt(text, 0) == '.' || charAt(text, 0) == ',') && isDigit(charAt(text, 1))) {
+        text.remove_prefix(1);
+        for (Microseconds place = 100ms; isDigit(charAt(text, 0)); place /= 10) {
+            time += place * (text.front() - '0');
+            text.remove_prefix(1);
+        }
+    }
+    if (charAt(text, 2) == 'M' && startsWithAny(text, {" AM", " PM"}) && !isLetter(charAt(text, 3))) {
+        const auto hour = std::chrono::floor<std::chrono::hours>(minutes);
         time += date::make24(hour, text[1] == 'P') - hour;
         text.remove_prefix(3);
     }
@@ -192,34 +211,29 @@ std::int64_t timeOf(const Day& day, Microseconds sinceMidnight) {
     return (date::sys_days(day) + sinceMidnight).time_since_epoch().count();
 }
 
-/// Takes a timestamp whose clock has its first colon at the index.
-std::optional<std::int64_t> takeAround(std::string_view& text, std::size_t colon, DateOrder order) {
-    const std::size_t hour = colon >= 2 && isDigit(text[colon - 2]) ? colon - 2 : colon - 1;
-    std::string_view rest = text.substr(hour);
-    if (colon == 2 && hour == 0) {
-        const auto clock = takeClock(rest);
-        text = clock ? rest : text;
-        return clock ? std::optional(clock->count()) : std::nullopt;
-    }
-    if (hour < 2 || !contains(" T_:-", text.substr(hour - 1, 1)))
-        return std::nullopt;
-    const auto day = rememberedDay(text.substr(0, hour - 1), order);
-    const auto clock = day ? takeClock(rest) : std::nullopt;
-    if (!clock)
-        return std::nullopt;
-    const std::int64_t time = isUpper(text.front()) ? timeOf(takeYear(rest) / day->month() / day->day(), *clock)
-                                                    : timeOf(*day, *clock - takeZone(rest));
-    text = rest;
-    return time;
+/// Takes what follows the minutes of a timestamp.
+std::int64_t takeRest(std::string_view& rest, const Minute& minute, bool spelledOut) {
+    const Microseconds clock = takeSeconds(rest, minute.ofDay);
+    if (!minute.dated)
+        return clock.count();
+    if (spelledOut)
+        return timeOf(takeYear(rest) / minute.day.month() / minute.day.day(), clock);
+    return (minute.midnight + clock - takeZone(rest)).count();
 }
 
 } // namespace
 
 std::optional<std::int64_t> takeTimestamp(std::string_view& text, DateOrder order) {
     const std::string_view start = text.substr(0, lastClockColon + 1);
-    for (std::size_t colon = start.find(':', 1); colon != std::string_view::npos; colon = start.find(':', colon + 1))
-        if (const auto time = isClockAt(text, colon) ? takeAround(text, colon, order) : std::nullopt)
-            return time;
+    for (std::size_t colon = start.find(':', 1); colon != std::string_view::npos; colon = start.find(':', colon + 1)) {
+        if (!isClockAt(text, colon))
+            continue;
+        if (const auto& minute = rememberedMinute(text.substr(0, colon + 3), order)) {
+            const bool spelledOut = isUpper(text.front());
+            text.remove_prefix(colon + 4);
+            return takeRest(text, *minute, spelledOut);
+        }
+    }
     return std::nullopt;
 }
 
@@ -242,13 +256,14 @@ std::optional<std::int64_t> takeGlogTimestamp(std::string_view& text) {
     const std::size_t digits = countDigits(text);
     if ((digits != 3 && digits != 4) || charAt(text, digits) != ' ')
         return std::nullopt;
-    std::string_view rest = text.substr(digits + 1);
+    const std::string_view rest = text.substr(digits + 1);
     const auto day = remembered<parseGlogDay>(text.substr(0, digits));
-    const auto clock = day ? takeClock(rest) : std::nullopt;
-    if (!clock)
+    const std::size_t colon = charAt(rest, 1) == ':' ? 1 : 2;
+    const auto minutes = isClockAt(rest, colon) ? remembered<parseMinutes>(rest.substr(0, colon + 3)) : std::nullopt;
+    if (!day || !minutes)
         return std::nullopt;
-    text = rest;
-    return timeOf(*day, *clock);
+    text = rest.substr(colon + 4);
+    return timeOf(*day, takeSeconds(text, *minutes));
 }
 
 std::int64_t timeFromNumber(double number) {

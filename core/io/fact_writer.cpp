@@ -30,13 +30,13 @@ std::int64_t countLineFeeds(std::string_view text) {
     // A count that fits a byte is one that the compiler can keep sixteen of in a register.
     constexpr std::size_t stretch = 240;
     std::int64_t count = 0;
-    for (std::size_t start = 0; start < text.size(); start += stretch) {
+    for (; text.size() >= stretch; text.remove_prefix(stretch)) {
         std::uint8_t inStretch = 0;
-        for (const char c : text.substr(start, stretch))
-            inStretch += c == '\n' ? 1 : 0;
+        for (std::size_t i = 0; i < stretch; ++i)
+            inStretch += static_cast<std::uint8_t>(text[i] == '\n');
         count += inStretch;
     }
-    return count;
+    return count + std::ranges::count(text, '\n');
 }
 
 struct Summary {
@@ -77,6 +77,11 @@ Summary summaryOf(const std::vector<double>& values) {
                     .allFinite = finite == values.size()};
     std::ranges::sort(summary.telling);
     return summary;
+}
+
+/// Without a branch for each field, which would be taken at a different one from line to line.
+bool isSamePlace(const Position& a, const Position& b) {
+    return ((a.step ^ b.step) | (a.time ^ b.time) | (a.line ^ b.line)) == 0;
 }
 
 void spellOutRows(ValueColumn& column) {
@@ -132,7 +137,7 @@ void FactWriter::addPoint(int series, const Position& at, double value) {
         joinTable(series, sharedTableOf(facts.series[series]));
     Table& table = m_tables[buffer.table];
     ValueColumn& column = buffer.column;
-    if (table.positions.empty() || table.positions.back() != at || column.values.size() >= pointsPerChunk)
+    if (table.positions.empty() || !isSamePlace(table.positions.back(), at) || column.values.size() >= pointsPerChunk)
         startRow(at, column, table);
     if (column.values.empty() || column.values.size() + 1 != table.positions.size() || !column.rows.empty())
         placeInTable(series, table);

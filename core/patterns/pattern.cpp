@@ -117,7 +117,9 @@ Haystack::Haystack(std::vector<std::string_view> lines) : m_lines(std::move(line
 
     m_hashBits = std::clamp<unsigned>(std::bit_width(m_folded.size() / bytesPerEntry), fewestHashBits, mostHashBits);
     m_sectionsWithQuad.resize(std::size_t{1} << m_hashBits);
-    m_sectionLength = (m_folded.size() / sectionCount) + 1;
+    const std::size_t share = (m_folded.size() / sectionCount) + 1;
+    for (std::size_t section = 0; section <= sectionCount; ++section)
+        m_sectionStarts.push_back(*std::ranges::lower_bound(m_starts, std::min(section * share, m_folded.size())));
     for (std::size_t section = 0; section < sectionCount; ++section) {
         const std::string_view text = textOf(section);
         for (std::size_t at = 0; at + quadLength <= text.size(); ++at)
@@ -134,11 +136,8 @@ std::size_t Haystack::hashOfQuad(std::string_view text, std::size_t at) const {
 
 /// The whole lines that start within the section's share of the bytes.
 std::string_view Haystack::textOf(std::size_t section) const {
-    const auto startOf = [&](std::size_t index) {
-        return *std::ranges::lower_bound(m_starts, std::min(index * m_sectionLength, m_folded.size()));
-    };
-    const std::size_t start = startOf(section);
-    return std::string_view(m_folded).substr(start, startOf(section + 1) - start);
+    const std::size_t start = m_sectionStarts[section];
+    return std::string_view(m_folded).substr(start, m_sectionStarts[section + 1] - start);
 }
 
 void Haystack::forEachLineWith(std::string_view clue, const std::function<bool(std::size_t)>& goOn) const {

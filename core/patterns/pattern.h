@@ -64,7 +64,7 @@ private:
     std::vector<std::string_view> m_lines;
     std::string m_folded;
     std::vector<std::size_t> m_starts; ///< Of each line, and then the end.
-    std::size_t m_sectionLength = 0;
+    std::vector<std::size_t> m_sectionStarts;
     unsigned m_hashBits = 0;
     /// For each hash of four bytes, a bit for each section of the text that has it. A clue is searched for only in the
     /// sections that have all of its own, which mostly are none.

@@ -18,7 +18,7 @@ namespace runsleuth {
 namespace {
 
 constexpr std::size_t smallestPiece = std::size_t{64} << 10U;
-constexpr std::size_t largestPiece = std::size_t{512} << 10U;
+constexpr std::size_t largestPiece = std::size_t{128} << 10U;
 
 template <typename Call>
 std::size_t untilNotInterrupted(Call call) {

@@ -49,9 +49,10 @@ std::string scanned(std::string_view log, const ConsoleStyles& styles, const Sha
     std::size_t fed = 0;
     for (const std::size_t cut : cuts) {
         // A copy, so that a view that outlives its feed shows.
-        scanner->feed(std::string(log.substr(fed, cut - fed)));
+        scanner->feedAhead(std::string(log.substr(fed, cut - fed)));
         fed = cut;
         if (resumed) {
+            scanner->catchUp();
             const Json saved = Json::from_cbor(Json::to_cbor(saveConsoleState(scanner->state)));
             scanner = std::make_unique<ConsoleScanner>(out, styles, sharing);
             restoreConsoleState(saved, scanner->state);

@@ -23,7 +23,11 @@ class LineLexerTest : public QObject {
     LineLexer m_lexer{m_finder};
     Arena m_arena;
 
-    LexedLine lex(std::string_view text, const FileTraits& file = {}) { return m_lexer.lex(text, 7, file, m_arena); }
+    LexedLine lex(std::string_view text, const FileTraits& file = {}) {
+        LexedLine line;
+        m_lexer.lex(text, 7, file, m_arena, line);
+        return line;
+    }
 
 private Q_SLOTS:
     void tellsPrefixesFromWhatWasPrinted() {

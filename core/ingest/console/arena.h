@@ -18,7 +18,7 @@ public:
         return {items, count};
     }
     template <typename Item>
-    const Item* keep(const Item& item) {
+    Item* keep(const Item& item) {
         return std::construct_at(room<Item>(1), item);
     }
     std::string_view keepText(std::string_view text) {

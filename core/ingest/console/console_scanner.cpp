@@ -1,7 +1,5 @@
 #include "core/ingest/console/console_scanner.h"
 
-#include "core/ingest/console/in_order.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,10 +12,8 @@ namespace {
 
 /// Reducing is about a quarter of the work and is done by one thread, so more than this would only wait for it.
 constexpr std::size_t mostThreads = 4;
-/// Bounds the memory that lexed lines take, however much is fed at once.
-constexpr std::size_t mostQueuedBlocks = 64;
-/// Fewer blocks are lexed sooner than a thread starts.
-constexpr std::size_t blocksWorthThreads = 4;
+/// Enough to keep the other threads busy while one is off its core, and a bound on the memory that lexed lines take.
+constexpr std::size_t mostQueuedBlocks = 48;
 
 } // namespace
 
@@ -27,20 +23,28 @@ std::size_t Sharing::usefulThreads() {
 }
 
 ConsoleScanner::ConsoleScanner(FactWriter& out, const ConsoleStyles& styles, const Sharing& sharing)
-    : m_out(out), m_sharing(sharing), m_finder(styles), m_reducer(state.reducer, m_finder, out) {
-    while (m_lexers.size() < sharing.threads)
-        m_lexers.emplace_back(m_finder);
-}
+    : m_out(out), m_sharing(sharing), m_finder(styles), m_reducer(state.reducer, m_finder, out),
+      m_queue(m_finder, state, sharing.threads) {}
 
 void ConsoleScanner::feed(std::string_view bytes) {
+    feedAhead(bytes);
+    catchUp();
+}
+
+void ConsoleScanner::feedAhead(std::string_view bytes) {
     m_out.addText(bytes);
     state.splitter.feed(bytes, [this](std::string_view text, std::int64_t number) { queue(text, number); });
-    readQueued();
+}
+
+void ConsoleScanner::catchUp() {
+    if (m_filling)
+        handOver();
+    reduceLexed(0);
 }
 
 void ConsoleScanner::finish() {
     state.splitter.finish([this](std::string_view text, std::int64_t number) { queue(text, number); });
-    readQueued();
+    catchUp();
     m_reducer.finish();
     if (state.splitter.firstOverlong > 0)
         m_out.facts.addProblem({.message = fmt::format("a line is longer than {} MiB; only its start was searched",
@@ -49,50 +53,31 @@ void ConsoleScanner::finish() {
 }
 
 void ConsoleScanner::queue(std::string_view text, std::int64_t number) {
-    // The splitter is about to use its buffer again.
-    if (text.data() == state.splitter.partial.data())
-        text = m_joined.assign(text);
-
-    const auto isFull = [&](const Block& block) {
-        return block.raw.size() >= m_sharing.linesPerBlock || block.bytes >= m_sharing.bytesPerBlock;
-    };
-    if (m_queued == 0 || isFull(m_blocks[m_queued - 1])) {
-        if (m_queued == mostQueuedBlocks)
-            readQueued();
-        Block& next = m_queued < m_blocks.size() ? m_blocks[m_queued] : m_blocks.emplace_back();
-        next.raw.clear();
-        next.bytes = 0;
-        ++m_queued;
+    if (!m_filling && m_spare.empty()) {
+        m_filling = std::make_unique<LineBlock>();
+    } else if (!m_filling) {
+        m_filling = std::move(m_spare.back());
+        m_spare.pop_back();
     }
-    Block& block = m_blocks[m_queued - 1];
-    block.raw.emplace_back(text, number);
-    block.bytes += text.size();
+    m_filling->text.append(text);
+    m_filling->raw.push_back({.length = text.size(), .number = number});
+    if (m_filling->raw.size() >= m_sharing.linesPerBlock || m_filling->text.size() >= m_sharing.bytesPerBlock)
+        handOver();
 }
 
-void ConsoleScanner::readQueued() {
-    const std::size_t count = std::exchange(m_queued, 0);
-    if (count >= blocksWorthThreads) {
-        prepareInParallelUseInOrder(
-            count, m_lexers.size(), [this](std::size_t i, std::size_t thread) { lex(m_blocks[i], m_lexers[thread]); },
-            [this](std::size_t i) { reduce(m_blocks[i]); });
-        return;
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        lex(m_blocks[i], m_lexers.front());
-        reduce(m_blocks[i]);
-    }
+void ConsoleScanner::handOver() {
+    m_queue.push(std::move(m_filling));
+    reduceLexed(mostQueuedBlocks);
 }
 
-void ConsoleScanner::lex(Block& block, LineLexer& lexer) const {
-    block.lines.clear();
-    block.arena.clear();
-    for (const auto& [text, number] : block.raw)
-        block.lines.push_back(lexer.lex(text, number, state, block.arena));
-}
-
-void ConsoleScanner::reduce(const Block& block) {
-    for (const LexedLine& line : block.lines)
-        m_reducer.reduce(line);
+void ConsoleScanner::reduceLexed(std::size_t mostLeft) {
+    while (std::unique_ptr<LineBlock> block = m_queue.pop(mostLeft)) {
+        for (const LexedLine& line : block->lines)
+            m_reducer.reduce(line);
+        block->text.clear();
+        block->raw.clear();
+        m_spare.push_back(std::move(block));
+    }
 }
 
 } // namespace runsleuth

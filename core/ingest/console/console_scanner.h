@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/ingest/console/lexing_queue.h"
 #include "core/ingest/console/line_reducer.h"
 #include "core/io/line_splitter.h"
-
-#include <deque>
 
 namespace runsleuth {
 
@@ -30,31 +29,26 @@ public:
 
     /// The bytes may be cut anywhere. On return every finished line is in the facts, and `state` can be saved.
     void feed(std::string_view bytes);
+    /// Faster for a long text: some of the lines are still being lexed while the caller fetches the next bytes.
+    void feedAhead(std::string_view bytes);
+    /// After `feedAhead`, brings the facts and `state` to where `feed` would have left them.
+    void catchUp();
     void finish();
 
     ConsoleState state;
 
 private:
-    struct Block {
-        std::vector<std::pair<std::string_view, std::int64_t>> raw; ///< Each line's text and number.
-        std::size_t bytes = 0;
-        std::vector<LexedLine> lines;
-        Arena arena;
-    };
-
     void queue(std::string_view text, std::int64_t number);
-    void readQueued();
-    void lex(Block& block, LineLexer& lexer) const;
-    void reduce(const Block& block);
+    void handOver();
+    void reduceLexed(std::size_t mostLeft);
 
     FactWriter& m_out;
     Sharing m_sharing;
     CueFinder m_finder;
-    std::deque<LineLexer> m_lexers; ///< One for each thread.
     LineReducer m_reducer;
-    std::deque<Block> m_blocks; ///< Used again and again; the first `m_queued` hold lines.
-    std::size_t m_queued = 0;
-    std::string m_joined; ///< The line that began in an earlier feed.
+    std::unique_ptr<LineBlock> m_filling;
+    std::vector<std::unique_ptr<LineBlock>> m_spare; ///< Kept for their memory.
+    LexingQueue m_queue;
 };
 
 } // namespace runsleuth

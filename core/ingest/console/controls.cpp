@@ -33,10 +33,17 @@ bool needsStripping(std::string_view text) {
     constexpr unsigned char lastAscii = 127;
     unsigned char lowest = ' ';
     unsigned char highest = 0;
-    for (const char c : text) {
-        lowest = std::min(lowest, static_cast<unsigned char>(c));
-        highest = std::max(highest, static_cast<unsigned char>(c));
-    }
+    const auto see = [&](std::string_view bytes) {
+        for (const char c : bytes) {
+            lowest = std::min(lowest, static_cast<unsigned char>(c));
+            highest = std::max(highest, static_cast<unsigned char>(c));
+        }
+    };
+    // Seeing some bytes twice is quicker than seeing the last few one by one.
+    constexpr std::size_t stride = 16;
+    see(text.size() < stride ? text : text.substr(0, text.size() / stride * stride));
+    if (text.size() >= stride)
+        see({&text[text.size() - stride], stride});
     if (lowest < ' ' || highest <= lastAscii)
         return lowest < ' ';
     unsigned char found = 0;

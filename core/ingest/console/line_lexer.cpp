@@ -10,14 +10,18 @@
 
 namespace runsleuth {
 
-LexedLine LineLexer::lex(std::string_view raw, std::int64_t number, const FileTraits& file, Arena& arena) {
+void LineLexer::lex(std::string_view raw, std::int64_t number, const FileTraits& file, Arena& arena, LexedLine& line) {
     std::string_view text = stripControls(raw, m_stripped);
     if (text.data() != raw.data())
         text = arena.keepText(text);
 
-    LexedLine line{peelPrefixes(trimRight(text), file.numbersAreRanks, file.dateOrder)};
+    text = trimRight(text);
+    line.text = text;
+    line.body = text;
+    peelPrefixes(line, file.numbersAreRanks, file.dateOrder);
     line.number = number;
-    line.rank = line.rank ? line.rank : file.rank;
+    if (!line.rank)
+        line.rank = file.rank;
     const Wording& wording = wordingOf(line.body);
     line.cues = wording.cues;
     line.shape = wording.shape;
@@ -35,7 +39,6 @@ LexedLine LineLexer::lex(std::string_view raw, std::int64_t number, const FileTr
     line.mayOpenTable = mayOpenSystemTable(line.body);
     // A line of metrics is seldom asked for settings, so finding out can wait until it is.
     line.mayHoldSettings = line.metrics != nullptr || mayHoldSettings(line, line.cues);
-    return line;
 }
 
 const MetricLine* LineLexer::lexUnderColumns(const LexedLine& line, std::span<const std::string> columns,

@@ -19,7 +19,8 @@ class LineLexer {
 public:
     explicit LineLexer(const CueFinder& finder) : m_finder(finder) {}
 
-    LexedLine lex(std::string_view raw, std::int64_t number, const FileTraits& file, Arena& arena);
+    /// Fills in a new `line` where it lies, since copying one would take a tenth of the time.
+    void lex(std::string_view raw, std::int64_t number, const FileTraits& file, Arena& arena, LexedLine& line);
     /// The metrics of a line that may be a row under a header, which only the reducer can know.
     const MetricLine* lexUnderColumns(const LexedLine& line, std::span<const std::string> columns, Arena& arena);
 

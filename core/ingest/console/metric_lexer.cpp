@@ -160,9 +160,12 @@ const MetricLine* MetricLexer::lexText(const Input& input, std::string_view text
         readBarLabel(input, draft.barLabel, draft);
     else if (input.cues.has(evaluationCue))
         readLabel(text, draft);
+    MetricLine* const kept = arena.keep<MetricLine>(draft);
     if (hasMetrics)
-        draft.values = keepValues(draft, arena);
-    return arena.keep<MetricLine>(draft);
+        kept->values = keepValues(draft, arena);
+    // A style may add units, and an evaluation adds to the names.
+    kept->names = draft.style == nullptr && !draft.evaluation ? m_scanned.names : 0;
+    return kept;
 }
 
 const Skeleton& MetricLexer::skeletonOf(std::string_view text, const Input& input) {
@@ -183,14 +186,24 @@ MetricLexer::Name MetricLexer::meaningOfName(std::string_view text) {
     return name;
 }
 
+void MetricLexer::lookUpNames() {
+    if (m_scanned.pairs.empty() || (m_scanned.names == m_lookedUp && m_lookedUp != 0))
+        return;
+    m_names.forgetIfMoreThan(mostRememberedNames);
+    m_nameOfPair.clear();
+    for (const Pair& pair : m_scanned.pairs)
+        m_nameOfPair.push_back(&m_names.get(pair.name, m_nameOfPair.size(), meaningOfName));
+    m_lookedUp = m_scanned.names;
+}
+
 /// Gives each pair its part: the step, the epoch, the rank, or a candidate for a metric.
 void MetricLexer::sortPairs(Draft& draft) {
-    m_names.forgetIfMoreThan(mostRememberedNames);
+    lookUpNames();
     m_candidates.clear();
     std::optional<PrintedCount> outerFraction;
     std::size_t place = 0;
     for (const Pair& pair : m_scanned.pairs) {
-        const Name& name = m_names.get(pair.name, place++, meaningOfName);
+        const Name& name = *m_nameOfPair[place++];
         const PrintedCount count{.value = pair.value, .total = pair.total < largestStep ? pair.total : std::nullopt};
         if (const auto kind = kindAsStep(name.kind)) {
             if (isWholeCount(pair) && (draft.stepName.empty() || *kind < draft.stepKind)) {

@@ -45,6 +45,7 @@ private:
     const MetricLine* lexGlued(const Input& input, std::string_view text, Arena& arena);
     const MetricLine* lexText(const Input& input, std::string_view text, Draft& draft, Arena& arena);
     const Skeleton& skeletonOf(std::string_view text, const Input& input);
+    void lookUpNames();
     void sortPairs(Draft& draft);
     [[nodiscard]] bool hasNamedCounter(const Draft& draft) const;
     [[nodiscard]] bool holdsMetrics(const ConsoleLine& line, const Draft& draft) const;
@@ -55,6 +56,8 @@ private:
     std::span<const MetricValue> keepValues(const Draft& draft, Arena& arena);
 
     Memo<Name> m_names;
+    std::vector<const Name*> m_nameOfPair;
+    std::uint64_t m_lookedUp = 0; ///< Which names those are.
     Memo<MetricLabel> m_labels;
     std::string m_letters; ///< Of a label.
     PairReader m_pairs;

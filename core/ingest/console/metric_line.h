@@ -46,6 +46,7 @@ struct MetricLine {
     std::optional<PrintedCount> epoch;
     std::optional<BarCount> bar;
     std::span<const MetricValue> values;
+    std::uint64_t names = 0; ///< Other than 0, lines that share it have values with the same names and units.
 
     StepKind stepKind = StepKind::Step;
     bool redrawn = false;     ///< It is a bar, whose next drawing may replace its values.

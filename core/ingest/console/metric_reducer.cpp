@@ -15,6 +15,7 @@ constexpr std::int64_t devicesPerRank = 4096;
 constexpr std::int64_t ownersPerAbscissa = std::int64_t{1} << 40U;
 /// Far more than a buffer of standard output holds. It bounds what is held back where a bar has stopped for good.
 constexpr std::size_t longestBurst = 5'000;
+constexpr std::size_t mostRememberedRows = 1024;
 } // namespace
 
 std::optional<ProgressUpdate> MetricReducer::reduce(const ConsoleLine& line, const MetricLine& metrics) {
@@ -46,7 +47,6 @@ void MetricReducer::endLaunch() {
 }
 
 void MetricReducer::write(const MetricLine& metrics, const Position& at, Abscissa counts, MetricStream& stream) {
-    m_series.forgetIfMoreThan(limits::series);
     const bool mayBeReplaced = (metrics.redrawn || metrics.stepIsEpoch) && at.step != unknown;
     const bool mayBeLate = metrics.ofTrainer && at.step != unknown && stream.counter.steps.printed == unknown;
     if (!stream.held.empty() && (!mayBeReplaced || stream.heldAt.step != at.step))
@@ -58,15 +58,14 @@ void MetricReducer::write(const MetricLine& metrics, const Position& at, Absciss
             {.at = at, .epoch = metrics.epoch.value_or(PrintedCount()).value, .periodic = periodic});
         stream.burst.rows.back().values.reserve(metrics.values.size());
     }
-    std::size_t place = 0;
+    auto nextSeries = seriesOf(metrics, counts).begin();
     for (const MetricValue& printed : metrics.values) {
-        const SeriesKey key{.name = printed.name, .rank = metrics.rank, .device = metrics.device, .counts = counts};
-        const int series = seriesFor(key, printed.unit, place++);
+        const int series = *nextSeries++;
         if (series < 0)
             continue;
-        const double value = printed.unit.empty()
-                                 ? printed.value
-                                 : inUnitOf(m_out.facts.series[series].unit, printed.unit, printed.value);
+        const std::string& unit = m_out.facts.series[series].unit;
+        const bool asPrinted = printed.unit.empty() || printed.unit == unit;
+        const double value = asPrinted ? printed.value : inUnitOf(unit, printed.unit, printed.value);
         if (mayBeLate) {
             stream.burst.rows.back().values.emplace_back(series, value);
         } else if (mayBeReplaced) {
@@ -90,6 +89,28 @@ void MetricReducer::releaseBurst(MetricStream& stream, bool barIsCurrent) {
         for (const auto& [series, value] : row.values)
             m_out.addPoint(series, row.at, value);
     stream.burst.rows.clear();
+}
+
+const std::vector<int>& MetricReducer::seriesOf(const MetricLine& metrics, Abscissa counts) {
+    const std::size_t place = static_cast<std::size_t>(metrics.rank.value_or(0)) % mostRememberedRows;
+    m_rows.resize(std::max(m_rows.size(), place + 1));
+    Row& row = m_rows[place];
+    if (metrics.names != 0 && row.names == metrics.names && row.rank == metrics.rank && row.device == metrics.device &&
+        row.counts == counts)
+        return row.series;
+
+    m_series.forgetIfMoreThan(limits::series);
+    row = {.names = metrics.names,
+           .rank = metrics.rank,
+           .device = metrics.device,
+           .counts = counts,
+           .series = std::move(row.series)};
+    row.series.clear();
+    for (const MetricValue& printed : metrics.values) {
+        const SeriesKey key{.name = printed.name, .rank = metrics.rank, .device = metrics.device, .counts = counts};
+        row.series.push_back(seriesFor(key, printed.unit, row.series.size()));
+    }
+    return row.series;
 }
 
 int MetricReducer::seriesFor(const SeriesKey& key, std::string_view unit, std::size_t placeInLine) {

@@ -36,6 +36,16 @@ private:
     /// The series of one name, sorted by a key made of what they count, rank and device.
     using SeriesOfName = std::vector<std::pair<std::int64_t, int>>;
 
+    /// The series of a rank's latest line, which its next line most likely shares.
+    struct Row {
+        std::uint64_t names = 0;
+        std::optional<int> rank;
+        std::optional<int> device;
+        Abscissa counts = Abscissa::Step;
+        std::vector<int> series;
+    };
+
+    const std::vector<int>& seriesOf(const MetricLine& metrics, Abscissa counts);
     void write(const MetricLine& metrics, const Position& at, Abscissa counts, MetricStream& stream);
     void release(MetricStream& stream);
     void releaseBurst(MetricStream& stream, bool barIsCurrent);
@@ -44,6 +54,7 @@ private:
     MetricState& m_state;
     FactWriter& m_out;
     Memo<SeriesOfName> m_series;
+    std::vector<Row> m_rows; ///< Ranks take turns, so each has a place here, up to a point.
 };
 
 } // namespace runsleuth

@@ -4,25 +4,48 @@
 #include "core/base/strings.h"
 
 #include <fast_float/fast_float.h>
+#include <xxhash.h>
 
 namespace runsleuth {
 
 namespace {
 
-double valueOf(std::string_view number) {
+[[gnu::noinline]] double valueWithoutCommas(std::string_view number) {
+    return parseNumber(replaceAll(number, ",", "")).value_or(0);
+}
+
+/// With the parser inlined, its options fold away.
+[[gnu::flatten]] double valueOf(std::string_view number) {
     double value = 0;
     const char* const end = number.data() + number.size();
     // What stops it short is a comma between thousands.
     if (const char* const stop = fast_float::from_chars(number.data(), end, value).ptr; stop != end && *stop == ',')
-        return valueOf(replaceAll(number, ",", ""));
+        return valueWithoutCommas(number);
     return value;
+}
+
+std::uint64_t hashOfNames(const PairLayout& layout, std::string_view skeleton) {
+    std::uint64_t hash = 0;
+    for (const PairPlaces& pair : layout.pairs) {
+        const std::string_view name = pair.name.in(skeleton);
+        const std::string_view unit = pair.unit.in(skeleton);
+        if (name.find('0') != std::string_view::npos)
+            return 0;
+        const std::uint64_t role = (pair.joined || pair.alone ? 2 : 0) + (pair.total.length > 0 ? 1 : 0);
+        hash =
+            XXH3_64bits_withSeed(unit.data(), unit.size(), XXH3_64bits_withSeed(name.data(), name.size(), hash + role));
+    }
+    return hash;
 }
 
 } // namespace
 
 void PairReader::read(std::string_view text, const Skeleton& skeleton, bool mayHoldNonFinite, ScannedLine& out) {
-    const PairLayout& layout =
-        m_layouts.get(skeleton, [&](PairLayout& stale) { layOutPairs(skeleton.text(), mayHoldNonFinite, stale); });
+    const PairLayout& layout = m_layouts.get(skeleton, [&](PairLayout& stale) {
+        layOutPairs(skeleton.text(), mayHoldNonFinite, stale);
+        stale.names = hashOfNames(stale, skeleton.text());
+    });
+    out.names = layout.names;
     out.looseWords = layout.looseWords;
     out.pairs.resize(layout.pairs.size());
     auto pair = out.pairs.begin();

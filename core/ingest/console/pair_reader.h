@@ -20,6 +20,9 @@ struct Pair {
 struct ScannedLine {
     std::vector<Pair> pairs;
     int looseWords = 0; ///< Words that name no number: a measure of prose. Complete only where there are pairs.
+    /// A hash that lines share where their pairs have the same names, units and roles. 0 where a name has a digit,
+    /// which the skeleton does not show.
+    std::uint64_t names = 0;
 };
 
 /// Finds out once for each skeleton where its pairs stand, and for each line reads only the numbers.

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 namespace runsleuth {
@@ -310,7 +311,11 @@ private:
 void layOutPairs(std::string_view skeleton, bool mayHoldNonFinite, PairLayout& out) {
     out.pairs.clear();
     out.looseWords = 0;
-    Scanner(skeleton, out).run(mayHoldNonFinite ? skeleton.size() : skeleton.rfind('0') + 1);
+    // Most of a line of prose comes after its last digit, and `rfind` would go through that a byte at a time.
+    const auto* const lastDigit = static_cast<const char*>(::memrchr(skeleton.data(), '0', skeleton.size()));
+    const std::size_t endOfDigits =
+        lastDigit == nullptr ? 0 : static_cast<std::size_t>(lastDigit - skeleton.data()) + 1;
+    Scanner(skeleton, out).run(mayHoldNonFinite ? skeleton.size() : endOfDigits);
 }
 
 } // namespace runsleuth

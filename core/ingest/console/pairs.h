@@ -28,6 +28,7 @@ struct PairPlaces {
 struct PairLayout {
     std::vector<PairPlaces> pairs;
     int looseWords = 0;
+    std::uint64_t names = 0; ///< See `ScannedLine`.
 };
 
 /// Sees only a skeleton, in which every digit is 0. Prose is not read on past its last digit, unless it

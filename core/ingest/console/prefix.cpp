@@ -19,7 +19,7 @@ std::size_t countWhile(std::string_view text, auto test) {
     return static_cast<std::size_t>(std::ranges::find_if_not(text, test) - text.begin());
 }
 
-std::optional<int> rankNumber(std::string_view digits) {
+inline std::optional<int> rankNumber(std::string_view digits) {
     if (digits.empty() || digits.size() > 6 || !std::ranges::all_of(digits, isDigit))
         return std::nullopt;
     int rank = 0;
@@ -28,7 +28,7 @@ std::optional<int> rankNumber(std::string_view digits) {
     return rank;
 }
 
-std::optional<Severity> levelNamed(std::string_view word) {
+inline std::optional<Severity> levelNamed(std::string_view word) {
     if (word.size() < 4 || word.size() > 8)
         return std::nullopt;
     if (word == "INFO" || isOneOf(word, {"DEBUG", "TRACE", "NOTICE", "SUCCESS"}))
@@ -54,17 +54,13 @@ Severity severityBy(const ConsoleLine& line, auto holds) {
 
 class Peeler {
 public:
-    Peeler(std::string_view text, bool numbersAreRanks, DateOrder dateOrder)
-        : m_numbersAreRanks(numbersAreRanks), m_dateOrder(dateOrder) {
-        m_line.text = text;
-        m_line.body = text;
-    }
+    Peeler(ConsoleLine& line, bool numbersAreRanks, DateOrder dateOrder)
+        : m_line(line), m_numbersAreRanks(numbersAreRanks), m_dateOrder(dateOrder) {}
 
-    ConsoleLine run() {
+    void run() {
         constexpr int mostPrefixes = 10;
         for (int i = 0; i < mostPrefixes && peelOne(trimLeft(m_line.body)); ++i) {
         }
-        return m_line;
     }
 
 private:
@@ -282,7 +278,7 @@ private:
         return resumeAt(rest.substr(close + 1));
     }
 
-    ConsoleLine m_line;
+    ConsoleLine& m_line;
     bool m_numbersAreRanks;
     DateOrder m_dateOrder;
 };
@@ -290,7 +286,13 @@ private:
 } // namespace
 
 ConsoleLine peelPrefixes(std::string_view text, bool numbersAreRanks, DateOrder dateOrder) {
-    return Peeler(text, numbersAreRanks, dateOrder).run();
+    ConsoleLine line{.text = text, .body = text};
+    peelPrefixes(line, numbersAreRanks, dateOrder);
+    return line;
+}
+
+void peelPrefixes(ConsoleLine& line, bool numbersAreRanks, DateOrder dateOrder) {
+    Peeler(line, numbersAreRanks, dateOrder).run();
 }
 
 bool leadingNumbersAreRanks(std::string_view head) {

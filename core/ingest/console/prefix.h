@@ -24,6 +24,8 @@ struct ConsoleLine {
 /// `numbersAreRanks` reads a leading `3: ` as srun's label.
 ConsoleLine peelPrefixes(std::string_view text, bool numbersAreRanks = true,
                          DateOrder dateOrder = DateOrder::MonthFirst);
+/// The same in place, for a line that so far has only its text, and that as its body.
+void peelPrefixes(ConsoleLine& line, bool numbersAreRanks, DateOrder dateOrder);
 
 /// Whether lines that start `3: ` carry srun's labels, which repeat, rather than step numbers, which only rise.
 bool leadingNumbersAreRanks(std::string_view head);

@@ -92,7 +92,8 @@ bool scanMonitor(const ConsoleLine& line, std::string_view text, SystemState& st
 } // namespace
 
 bool mayOpenSystemTable(std::string_view body) {
-    return startsWithAny(trimLeft(body), {"|", "#"});
+    const char first = charAt(trimLeft(body), 0);
+    return first == '|' || first == '#';
 }
 
 bool scanGpuTables(const ConsoleLine& line, SystemState& state, FactWriter& out) {

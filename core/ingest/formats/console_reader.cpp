@@ -19,7 +19,8 @@ public:
         m_scanner.state.rank = rankInPath(context.head.path);
         m_scanner.state.numbersAreRanks = leadingNumbersAreRanks(context.head.bytes);
     }
-    void feed(std::string_view bytes) override { m_scanner.feed(bytes); }
+    void feed(std::string_view bytes) override { m_scanner.feedAhead(bytes); }
+    void catchUp() override { m_scanner.catchUp(); }
     void finish() override { m_scanner.finish(); }
     bool save(Json& state) const override {
         state = saveConsoleState(m_scanner.state);

@@ -83,10 +83,11 @@ void pump(ByteStream& stream, Reader& reader, std::optional<TextDecoder>& decode
         job.task.throwIfCancelled();
         const std::string_view bytes = stream.next();
         if (bytes.empty())
-            return;
+            break;
         job.onBytes(bytes.size());
         reader.feed(decoder ? decoder->decode(bytes) : bytes);
     }
+    reader.catchUp();
 }
 
 FileFacts completed(FactWriter& out) {

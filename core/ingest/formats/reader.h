@@ -29,6 +29,8 @@ class Reader {
 public:
     virtual ~Reader() = default;
     virtual void feed(std::string_view bytes) = 0;
+    /// Follows the last `feed`, for a reader that is still working on those bytes.
+    virtual void catchUp() {}
     virtual void finish() = 0;
     /// Writes what it needs to go on after the bytes fed so far. False where it has to start again instead.
     virtual bool save(Json& /*state*/) const { return false; }
