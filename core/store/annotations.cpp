@@ -37,7 +37,7 @@ FixOutcome outcomeOf(const SQLite::Statement& row) {
             .worked = row.getColumn("worked").getInt() != 0};
 }
 
-std::int64_t findOrAddAnchor(SQLite::Database& database, std::int64_t recording, const Anchor& anchor, int launch) {
+std::int64_t findOrAddAnchor(Database& database, std::int64_t recording, const Anchor& anchor, int launch) {
     const std::vector<std::int64_t> known =
         numbersOf(query(database, "SELECT id FROM anchors WHERE recording = ? AND file = ? AND line = ?", recording,
                         anchor.file, anchor.line));
@@ -48,14 +48,14 @@ std::int64_t findOrAddAnchor(SQLite::Database& database, std::int64_t recording,
     return database.getLastInsertRowid();
 }
 
-void deleteOutcome(SQLite::Database& database, std::int64_t recording, int launch, const std::string& fixId) {
+void deleteOutcome(Database& database, std::int64_t recording, int launch, const std::string& fixId) {
     execute(database,
             "DELETE FROM outcomes WHERE fix_id = ? AND anchor IN (SELECT id FROM anchors WHERE recording = ? AND "
             "launch = ?)",
             fixId, recording, launch);
 }
 
-void insertOutcome(SQLite::Database& database, std::int64_t recording, const AnchoredOutcome& anchored) {
+void insertOutcome(Database& database, std::int64_t recording, const AnchoredOutcome& anchored) {
     const FixOutcome& outcome = anchored.outcome;
     execute(database, "INSERT OR IGNORE INTO outcomes VALUES (?, ?, ?, ?, ?, ?)",
             findOrAddAnchor(database, recording, anchored.anchor, anchored.launch), outcome.fixId, outcome.fingerprint,
@@ -63,7 +63,7 @@ void insertOutcome(SQLite::Database& database, std::int64_t recording, const Anc
 }
 
 /// Both texts are kept, unless one holds the other.
-void mergeNote(SQLite::Database& database, std::int64_t anchor, const std::string& theirs) {
+void mergeNote(Database& database, std::int64_t anchor, const std::string& theirs) {
     auto row = query(database, "SELECT value FROM annotations WHERE anchor = ? AND kind = 'note'", anchor);
     const std::string ours = row.executeStep() ? row.getColumn(0).getString() : "";
     row.reset();
@@ -72,7 +72,7 @@ void mergeNote(SQLite::Database& database, std::int64_t anchor, const std::strin
                 contains(theirs, ours) ? theirs : ours + "\n\n" + theirs);
 }
 
-void askForNewVerdict(SQLite::Database& database, std::int64_t recording) {
+void askForNewVerdict(Database& database, std::int64_t recording) {
     execute(database, "UPDATE recordings SET judged_with = '' WHERE id = ?", recording);
     execute(database, "UPDATE runs SET revision = revision + 1 WHERE id = (SELECT run FROM recordings WHERE id = ?)",
             recording);
@@ -91,8 +91,7 @@ int launchHolding(const std::vector<Attempt>& attempts, const Anchor& anchor) {
 
 /// An outcome follows its launch to the fingerprint that newer rules give the same failure. It does not follow a
 /// launch that went on, and then failed in another way.
-void followFingerprint(SQLite::Database& database, const Recording& recording, std::int64_t anchor,
-                       const Attempt& attempt) {
+void followFingerprint(Database& database, const Recording& recording, std::int64_t anchor, const Attempt& attempt) {
     execute(database, "UPDATE outcomes SET failure = ? WHERE anchor = ? AND failure IS NULL", attempt.fingerprint,
             anchor);
     if (attempt.fingerprint.empty())
@@ -107,7 +106,7 @@ void followFingerprint(SQLite::Database& database, const Recording& recording, s
 
 } // namespace
 
-void placeAnchors(SQLite::Database& database, const Recording& recording, const std::vector<Attempt>& attempts) {
+void placeAnchors(Database& database, const Recording& recording, const std::vector<Attempt>& attempts) {
     const auto anchors =
         collect(query(database, "SELECT id, file, line FROM anchors WHERE recording = ?", recording.id),
                 [](const SQLite::Statement& row) { return std::pair(row.getColumn(0).getInt64(), anchorOf(row)); });
@@ -141,7 +140,7 @@ std::vector<Annotation> Store::annotations(std::int64_t recording) const {
 }
 
 void Store::annotate(std::int64_t recording, const Annotation& annotation) {
-    m_writer->write([&](SQLite::Database& db) {
+    m_writer->write([&](Database& db) {
         execute(db,
                 "DELETE FROM annotations WHERE kind = ? AND anchor IN (SELECT id FROM anchors WHERE recording = ? AND "
                 "launch = ?)",
@@ -189,7 +188,7 @@ void Store::addAnnotations(std::int64_t recording, const std::vector<Annotation>
                            const std::vector<AnchoredOutcome>& outcomes) {
     if (annotations.empty() && outcomes.empty())
         return;
-    m_writer->write([&](SQLite::Database& db) {
+    m_writer->write([&](Database& db) {
         for (const Annotation& annotation : annotations) {
             const std::int64_t anchor = findOrAddAnchor(db, recording, annotation.anchor, annotation.launch);
             if (annotation.kind == Kind::Note)

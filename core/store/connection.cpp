@@ -47,12 +47,12 @@ Connection::Connection(const std::filesystem::path& path, Access access)
     m_database.tryExec("PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST; PRAGMA trusted_schema = OFF");
 }
 
-void Connection::write(const std::function<void(SQLite::Database&)>& work) {
-    read([&](SQLite::Database& database) {
-        database.exec("BEGIN IMMEDIATE");
+void Connection::write(const std::function<void(Database&)>& work) {
+    read([&](Database& database) {
+        execute(database, "BEGIN IMMEDIATE");
         try {
             work(database);
-            database.exec("COMMIT");
+            execute(database, "COMMIT");
         } catch (...) {
             database.tryExec("ROLLBACK");
             throw;
@@ -70,10 +70,6 @@ void Connection::fail(const SQLite::Exception& error) const {
         fail("can be read, but not written");
     const bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     fail((damaged ? "is damaged, and was left as it is: " : "cannot be used: ") + std::string(error.what()));
-}
-
-std::vector<std::int64_t> numbersOf(SQLite::Statement rows) {
-    return collect(std::move(rows), [](const SQLite::Statement& row) { return row.getColumn(0).getInt64(); });
 }
 
 } // namespace runsleuth

@@ -51,14 +51,14 @@ Packed pack(Publication& publication) {
     return packed;
 }
 
-void writeFiles(SQLite::Database& database, std::int64_t recording, const Packed& packed) {
+void writeFiles(Database& database, std::int64_t recording, const Packed& packed) {
     const auto pathOf = [](const SQLite::Statement& row) { return row.getColumn(0).getString(); };
     for (const std::string& path :
          collect(query(database, "SELECT path FROM files WHERE recording = ?", recording), pathOf))
         if (!packed.paths.contains(path))
             execute(database, "DELETE FROM files WHERE recording = ? AND path = ?", recording, path);
-    SQLite::Statement insert(database, "INSERT OR REPLACE INTO files (recording, " + std::string(fileColumns) +
-                                           ", facts, checkpoint) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?10, ?11)");
+    Query insert(database, "INSERT OR REPLACE INTO files (recording, " + std::string(fileColumns) +
+                               ", facts, checkpoint) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?10, ?11)");
     for (const auto& [file, facts, checkpoint] : packed.changed) {
         SQLite::bind(insert, recording, file->path, file->size, file->modified, file->inode, file->onDisk,
                      file->readersVersion, file->earlierLines, file->leftBehind ? 1 : 0);
@@ -69,7 +69,7 @@ void writeFiles(SQLite::Database& database, std::int64_t recording, const Packed
     }
 }
 
-void writeRecording(SQLite::Database& database, std::int64_t run, Publication& publication, const Packed& packed) {
+void writeRecording(Database& database, std::int64_t run, Publication& publication, const Packed& packed) {
     Recording& recording = publication.recording;
     if (recording.id == 0) {
         execute(database, "INSERT INTO recordings (uuid, run, began) VALUES (?, ?, ?)", recording.uuid, run,
@@ -149,8 +149,10 @@ std::vector<Whereabouts> Store::filesLike(const StoredFile& file) const {
     };
     std::vector<Whereabouts> found;
     const auto add = [&](const std::string& which, const auto&... values) {
-        for (Whereabouts& each :
-             m_writer->collectPrepared(from + which + " LIMIT ?", whereaboutsOf, values..., mostCandidates))
+        const auto ask = [&](auto& db) {
+            return collect(query(db, from + which + " LIMIT ?", values..., mostCandidates), whereaboutsOf);
+        };
+        for (Whereabouts& each : m_writer->read(ask))
             if (std::ranges::find(found, each.recording, &Whereabouts::recording) == found.end())
                 found.push_back(std::move(each));
     };
@@ -164,7 +166,7 @@ void Store::publish(RunEntry& entry, std::vector<Publication>& publications) {
     std::vector<Packed> packed;
     std::ranges::transform(publications, std::back_inserter(packed), pack);
     RunEntry written = entry;
-    m_writer->write([&](SQLite::Database& db) {
+    m_writer->write([&](Database& db) {
         writeRun(db, written);
         for (std::size_t i = 0; i < publications.size(); ++i)
             writeRecording(db, written.id, publications[i], packed[i]);

@@ -9,12 +9,12 @@ namespace runsleuth {
 Status statusNamed(const std::string& name);
 
 /// Adds the run, or takes it to its next revision. Throws Overtaken where another program has done either.
-void writeRun(SQLite::Database& database, RunEntry& entry);
+void writeRun(Database& database, RunEntry& entry);
 /// Replaces all rows of what was concluded about a recording.
-void writeVerdict(SQLite::Database& database, const Recording& recording, const Run& judged);
+void writeVerdict(Database& database, const Recording& recording, const Run& judged);
 /// Gives each anchor the launch that now holds its line. To be called while the old verdict is still stored.
-void placeAnchors(SQLite::Database& database, const Recording& recording, const std::vector<Attempt>& attempts);
+void placeAnchors(Database& database, const Recording& recording, const std::vector<Attempt>& attempts);
 /// Makes these the segments that a recording uses. Throws Overtaken where one was deleted meanwhile.
-void useSegments(SQLite::Database& database, std::int64_t recording, const std::set<std::int64_t>& segments);
+void useSegments(Database& database, std::int64_t recording, const std::set<std::int64_t>& segments);
 
 } // namespace runsleuth

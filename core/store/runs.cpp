@@ -55,14 +55,15 @@ RunEntry entryOf(const SQLite::Statement& row) {
 
 template <typename... Values>
 std::vector<RunEntry> select(Connection& connection, const std::string& which, const Values&... values) {
-    return connection.collectPrepared(std::string(selectRuns) + which, entryOf, values...);
+    return connection.read(
+        [&](auto& db) { return collect(query(db, std::string(selectRuns) + which, values...), entryOf); });
 }
 
 std::optional<RunEntry> firstOf(std::vector<RunEntry> runs) {
     return runs.empty() ? std::nullopt : std::optional(std::move(runs.front()));
 }
 
-std::int64_t insertRun(SQLite::Database& database, const RunEntry& entry) {
+std::int64_t insertRun(Database& database, const RunEntry& entry) {
     execute(database,
             "INSERT INTO runs (uuid, host, path, sub_run, placed, name, project, listing, opened_time)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -71,7 +72,7 @@ std::int64_t insertRun(SQLite::Database& database, const RunEntry& entry) {
     return database.getLastInsertRowid();
 }
 
-void takeNextRevision(SQLite::Database& database, const RunEntry& entry) {
+void takeNextRevision(Database& database, const RunEntry& entry) {
     if (execute(database, "UPDATE runs SET revision = revision + 1 WHERE id = ? AND revision = ?", entry.id,
                 entry.revision) == 0)
         throw Overtaken(entry.name + ": another program changed or removed the run at the same time");
@@ -84,7 +85,7 @@ Status statusNamed(const std::string& name) {
     return found == statusNames.end() ? Status::Incomplete : static_cast<Status>(found - statusNames.begin());
 }
 
-void writeRun(SQLite::Database& database, RunEntry& entry) {
+void writeRun(Database& database, RunEntry& entry) {
     if (entry.id != 0) {
         takeNextRevision(database, entry);
         execute(database, "UPDATE runs SET project = ?, listing = ? WHERE id = ?", entry.project, entry.listing,
@@ -146,7 +147,7 @@ void Store::setTag(std::int64_t run, const std::string& tag, bool present) {
 }
 
 void Store::move(const RunEntry& entry, std::int64_t lastRecording, const RunEntry& key) {
-    m_writer->write([&](SQLite::Database& db) {
+    m_writer->write([&](Database& db) {
         takeNextRevision(db, entry);
         RunEntry successor = entry;
         successor.uuid = newUuid();
@@ -171,7 +172,7 @@ void Store::move(const RunEntry& entry, std::int64_t lastRecording, const RunEnt
 }
 
 void Store::forget(std::int64_t run) {
-    m_writer->write([&](SQLite::Database& db) {
+    m_writer->write([&](Database& db) {
         for (const std::int64_t recording : numbersOf(query(db, "SELECT id FROM recordings WHERE run = ?", run)))
             useSegments(db, recording, {});
         execute(db, "DELETE FROM runs WHERE id = ?", run);

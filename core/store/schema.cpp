@@ -35,7 +35,9 @@ void chooseJournal(SQLite::Database& database, const fs::path& path) {
     constexpr int mostTries = 100;
     for (int tries = 0; database.tryExec("PRAGMA journal_mode = WAL") == SQLITE_BUSY && tries < mostTries; ++tries)
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    database.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000");
+    // A long import empties the log itself, at moments when nothing has to wait for the disk.
+    database.exec(
+        "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 20000000; PRAGMA wal_autocheckpoint = 3000");
 }
 
 void checkIfSmall(SQLite::Database& database, const fs::path& path) {
@@ -72,7 +74,7 @@ void applySteps(SQLite::Database& database, SchemaSteps steps, int from) {
     database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId, steps.size()));
 }
 
-std::vector<std::string> namesIn(SQLite::Statement rows) {
+std::vector<std::string> namesIn(Query rows) {
     return collect(std::move(rows), [](const SQLite::Statement& row) { return row.getColumn(0).getString(); });
 }
 

@@ -3,7 +3,6 @@
 #include "core/base/limits.h"
 #include "core/store/codecs.h"
 
-#include <future>
 #include <utility>
 
 namespace runsleuth {
@@ -14,6 +13,8 @@ constexpr std::size_t mostQueuedBytes = 24 * limits::mebibyte;
 constexpr std::size_t bytesPerTransaction = 3 * limits::mebibyte;
 /// While the disk is busy with one batch, the next grows up to this.
 constexpr std::size_t mostBytesPerTransaction = 12 * limits::mebibyte;
+/// Emptying the journal waits for the disk twice, however little it holds.
+constexpr std::size_t bytesWorthEmptying = 6 * limits::mebibyte;
 
 bool isUnderWay(const std::future<void>& writing) {
     return writing.valid() && writing.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
@@ -26,7 +27,7 @@ SegmentWriter::~SegmentWriter() {
         m_jobs.clear();
     }
     stop();
-    if (m_segment != 0)
+    if (m_written > 0)
         m_store.abandonSegment(m_segment);
 }
 
@@ -53,7 +54,7 @@ BlobId SegmentWriter::putEncoded(std::string blob) {
 
 BlobId SegmentWriter::enqueue(Job job) {
     if (m_segment == 0)
-        m_segment = m_store.beginSegment();
+        m_segment = Store::newSegmentId();
     std::unique_lock lock(m_mutex);
     m_changed.wait(lock, [&] { return m_queuedBytes < mostQueuedBytes || m_failure; });
     if (m_failure)
@@ -93,19 +94,32 @@ void SegmentWriter::work() {
                 continue;
             if (writing.valid())
                 writing.get();
-            const std::int64_t first = std::exchange(m_written, m_written + std::ssize(batch));
-            auto write = [this, first, blobs = std::exchange(batch, {})] { m_store.addBlobs(m_segment, first, blobs); };
             batchBytes = 0;
-            if (!done)
-                writing = std::async(std::launch::async, std::move(write));
-            else if (m_written > first)
-                write();
+            if (done) {
+                write(batch);
+                continue;
+            }
+            writing = std::async(std::launch::async, [this, blobs = std::exchange(batch, {})] {
+                write(blobs);
+                if (m_bytesInJournal < bytesWorthEmptying)
+                    return;
+                m_bytesInJournal = 0;
+                m_store.emptyJournal();
+            });
         }
     } catch (...) {
         const std::scoped_lock lock(m_mutex);
         m_failure = std::current_exception();
         m_changed.notify_all();
     }
+}
+
+void SegmentWriter::write(const std::vector<std::string>& blobs) {
+    if (blobs.empty())
+        return;
+    m_store.addBlobs(m_segment, std::exchange(m_written, m_written + std::ssize(blobs)), blobs);
+    for (const std::string& blob : blobs)
+        m_bytesInJournal += blob.size();
 }
 
 void SegmentWriter::stop() {
@@ -124,6 +138,8 @@ void SegmentWriter::flush() {
         work();
     if (m_failure)
         std::rethrow_exception(m_failure);
+    if (std::exchange(m_bytesInJournal, 0) >= bytesWorthAThread)
+        m_emptying = std::async(std::launch::async, &Store::emptyJournal, &m_store);
 }
 
 } // namespace runsleuth

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <future>
 #include <mutex>
 #include <thread>
 
@@ -33,12 +34,15 @@ private:
 
     BlobId enqueue(Job job);
     void work();
+    void write(const std::vector<std::string>& blobs);
     void stop();
 
     Store& m_store;
     std::int64_t m_segment = 0;
     std::int64_t m_enqueued = 0;
     std::int64_t m_written = 0;
+    std::size_t m_bytesInJournal = 0;
+    std::future<void> m_emptying; ///< The journal, while the run is being judged.
 
     std::mutex m_mutex;
     std::condition_variable m_changed;

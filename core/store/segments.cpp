@@ -42,7 +42,7 @@ void requireRoom(const Connection& connection, std::uintmax_t bytes) {
 
 } // namespace
 
-void useSegments(SQLite::Database& database, std::int64_t recording, const std::set<std::int64_t>& segments) {
+void useSegments(Database& database, std::int64_t recording, const std::set<std::int64_t>& segments) {
     const std::vector<std::int64_t> before =
         numbersOf(query(database, "SELECT segment FROM segment_uses WHERE recording = ? ORDER BY segment", recording));
     for (const std::int64_t segment : segments) {
@@ -73,22 +73,20 @@ std::string Store::blob(BlobId id) const {
     return readBlob(*m_reader, id);
 }
 
-std::int64_t Store::beginSegment() {
+std::int64_t Store::newSegmentId() {
     // Rising ids keep the index of blobs compact, and the random part keeps programs that start at once apart.
     constexpr std::int64_t idsPerMicrosecond = 1024;
     thread_local std::random_device device;
-    const std::int64_t id = (currentTime() * idsPerMicrosecond) + (device() % idsPerMicrosecond);
-    m_writer->write([&](auto& db) {
-        execute(db, "INSERT INTO segments VALUES (?, ?, ?, ?)", id, thisHost(), thisProcess(), currentTime());
-    });
-    return id;
+    return (currentTime() * idsPerMicrosecond) + (device() % idsPerMicrosecond);
 }
 
 void Store::addBlobs(std::int64_t segment, std::int64_t firstNumber, const std::vector<std::string>& blobs) {
     requireRoom(*m_writer, std::transform_reduce(blobs.begin(), blobs.end(), std::uintmax_t{0}, std::plus(),
                                                  [](const std::string& blob) { return blob.size(); }));
-    m_writer->write([&](SQLite::Database& db) {
-        SQLite::Statement insert(db, "INSERT INTO blobs VALUES (?, ?, ?)");
+    m_writer->write([&](Database& db) {
+        if (firstNumber == 0)
+            execute(db, "INSERT INTO segments VALUES (?, ?, ?, ?)", segment, thisHost(), thisProcess(), currentTime());
+        Query insert(db, "INSERT INTO blobs VALUES (?, ?, ?)");
         for (const std::string& blob : blobs) {
             SQLite::bind(insert, segment, firstNumber++);
             bindBlob(insert, 3, blob);
@@ -96,6 +94,10 @@ void Store::addBlobs(std::int64_t segment, std::int64_t firstNumber, const std::
             insert.reset();
         }
     });
+}
+
+void Store::emptyJournal() {
+    m_writer->read([](auto& db) { db.tryExec("PRAGMA wal_checkpoint(PASSIVE)"); });
 }
 
 void Store::abandonSegment(std::int64_t segment) noexcept {

@@ -89,9 +89,11 @@ public:
     [[nodiscard]] std::shared_ptr<const BlobPages> pages() const;
     /// Throws DamagedRun where it is missing.
     [[nodiscard]] std::string blob(BlobId id) const;
-    /// Starts a segment that nobody sees until a recording is published with it.
-    std::int64_t beginSegment();
+    /// A segment begins with its first blobs, and nobody sees it until a recording is published with it.
+    static std::int64_t newSegmentId();
     void addBlobs(std::int64_t segment, std::int64_t firstNumber, const std::vector<std::string>& blobs);
+    /// Moves what was written from the journal to its place, and waits for the disk.
+    void emptyJournal();
     void abandonSegment(std::int64_t segment) noexcept;
     /// Deletes all that no run uses, and shrinks the file.
     void giveSpaceBack() noexcept;

@@ -12,7 +12,7 @@ constexpr std::size_t longestEventText = 400;
 /// Inserts rows through one prepared statement, with null for what is not known.
 class Inserter {
 public:
-    Inserter(SQLite::Database& database, const std::string& table, std::int64_t recording, std::size_t moreColumns)
+    Inserter(Database& database, const std::string& table, std::int64_t recording, std::size_t moreColumns)
         : m_statement(database, "INSERT INTO " + table + " VALUES (?, " +
                                     join(std::vector<std::string>(moreColumns, "?"), ", ") + ")") {
         execute(database, "DELETE FROM " + table + " WHERE recording = ?", recording);
@@ -40,7 +40,7 @@ private:
             m_statement.bind(index);
     }
 
-    SQLite::Statement m_statement;
+    Query m_statement;
 };
 
 std::optional<std::int64_t> known(std::int64_t number) {
@@ -51,7 +51,7 @@ std::optional<double> valueOf(const std::optional<Point>& point) {
     return point ? std::optional(point->value) : std::nullopt;
 }
 
-void writeLaunches(SQLite::Database& database, std::int64_t recording, const Run& run) {
+void writeLaunches(Database& database, std::int64_t recording, const Run& run) {
     Inserter rows(database, "launches", recording, 10);
     int ordinal = 0;
     for (const Attempt& attempt : run.attempts)
@@ -59,7 +59,7 @@ void writeLaunches(SQLite::Database& database, std::int64_t recording, const Run
                  attempt.firstLine, attempt.steps, attempt.batch.size, attempt.peakBytes);
 }
 
-void writeSettings(SQLite::Database& database, std::int64_t recording, const Run& run) {
+void writeSettings(Database& database, std::int64_t recording, const Run& run) {
     Inserter rows(database, "settings", recording, 4);
     for (const auto& [key, entry] : run.config)
         rows.add(std::string("config"), key, entry.value.text, entry.value.number());
@@ -69,7 +69,7 @@ void writeSettings(SQLite::Database& database, std::int64_t recording, const Run
         rows.add(std::string("package"), name, version, std::optional<double>());
 }
 
-void writeMetrics(SQLite::Database& database, std::int64_t recording, const Run& run) {
+void writeMetrics(Database& database, std::int64_t recording, const Run& run) {
     Inserter rows(database, "metrics", recording, 11);
     for (const Series& series : run.series)
         rows.add(series.name, series.source, series.rank, series.device, series.unit, series.count,
@@ -78,7 +78,7 @@ void writeMetrics(SQLite::Database& database, std::int64_t recording, const Run&
 }
 
 /// The kinds are `last-step`, `failed-first`, `waited-for`, and the role of each traceback that the rank printed.
-void writeRankEvents(SQLite::Database& database, std::int64_t recording, const Run& run) {
+void writeRankEvents(Database& database, std::int64_t recording, const Run& run) {
     Inserter rows(database, "rank_events", recording, 7);
     const auto add = [&](int rank, const std::string& kind, const Position& at, const std::string& file,
                          const std::string& text) {
@@ -134,7 +134,7 @@ StoredLaunch launchOf(const SQLite::Statement& row) {
 
 } // namespace
 
-void writeVerdict(SQLite::Database& database, const Recording& recording, const Run& judged) {
+void writeVerdict(Database& database, const Recording& recording, const Run& judged) {
     execute(database,
             "UPDATE recordings SET judged_with = ?, logged_time = nullif(?, ?), failed_host = ?, failed_device = ? "
             "WHERE id = ?",
