@@ -21,6 +21,13 @@ void from_json(const nlohmann::json& in, Allocation& value) {
         value.count = in.at(4);
 }
 
+void to_json(nlohmann::json& out, const FlightOperation& value) {
+    out = {value.call, value.collectives, value.transfers, value.state, value.time};
+}
+void from_json(const nlohmann::json& in, FlightOperation& value) {
+    value = {.call = in.at(0), .collectives = in.at(1), .transfers = in.at(2), .state = in.at(3), .time = in.at(4)};
+}
+
 void to_json(nlohmann::json& out, const std::vector<Chunk>& chunks) {
     static_assert(std::endian::native == std::endian::little);
     std::vector<std::int64_t> fields;
@@ -90,13 +97,17 @@ RUNSLEUTH_FIELDS(Progress, count, last, stepInEpoch, totalSteps, epoch, totalEpo
 RUNSLEUTH_FIELDS(Ending, failed, text)
 RUNSLEUTH_FIELDS(TextBlock, blob, firstLine)
 RUNSLEUTH_FIELDS(TextIndex, blocks, lineFeeds, openLine)
-RUNSLEUTH_FIELDS(GroupState, name, localId, description, enqueued, completed, lastOperation)
-RUNSLEUTH_FIELDS(FlightRecord, rank, groups, members)
+RUNSLEUTH_FIELDS(GroupState, name, localId, description, enqueued, completed, lastOperation, collectives, transfers)
+RUNSLEUTH_FIELDS(FlightCall, localId, name, elements, type, site, pointToPoint)
+RUNSLEUTH_FIELDS(FlightRecord, rank, groups, members, calls, operations, stacks, timeoutMilliseconds)
+RUNSLEUTH_FIELDS(RankTrail, rank, label, first, last)
+RUNSLEUTH_FIELDS(RankExit, rank, localRank, host, pid, code, handling, listedAsRootCause, line, time)
+RUNSLEUTH_FIELDS(StackDump, source, rank, pid, frames, line, progressBefore)
 RUNSLEUTH_FIELDS(RefusedRequest, event, bytes, deviceFreeBytes)
 RUNSLEUTH_FIELDS(Snapshot, device, peakEvent, allocations, stacks, events, reservedBytes, largestFreeBytes, refused,
                  trace)
 RUNSLEUTH_FIELDS(FileFacts, path, format, skipped, problems, gone, series, text, tracebacks, lines, settings,
                  environment, packages, marks, progress, ending, flight, snapshots, capacityBytes, peakBytes, ranks,
-                 firstTime, lastTime, zoneKnown)
+                 firstTime, lastTime, zoneKnown, trails, exits, stacks)
 
 } // namespace runsleuth

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/rank_facts.h"
 #include "core/model/series.h"
 #include "core/model/snapshot.h"
 #include "core/model/traceback.h"
@@ -90,22 +91,6 @@ struct TextIndex {
     [[nodiscard]] std::int64_t lineCount() const { return lineFeeds + (openLine ? 1 : 0); }
 };
 
-/// One rank's place in one process group, from a flight-recorder dump.
-struct GroupState {
-    std::string name; ///< Empty where the dump has no entry that links the local id to a name.
-    std::string localId;
-    std::string description;
-    std::int64_t enqueued = -1;
-    std::int64_t completed = -1;
-    std::string lastOperation;
-};
-
-struct FlightRecord {
-    int rank = 0;
-    std::vector<GroupState> groups;
-    std::map<std::string, std::vector<int>> members;
-};
-
 struct FileFacts {
     std::string path;
     std::string format;  ///< Empty for a skipped file or folder.
@@ -129,6 +114,9 @@ struct FileFacts {
     double capacityBytes = 0; ///< Of one GPU.
     double peakBytes = 0;     ///< GPU memory that the file states outside any series.
     std::vector<int> ranks;
+    std::vector<RankTrail> trails; ///< One for each of those.
+    std::vector<RankExit> exits;
+    std::vector<StackDump> stacks;
     std::int64_t firstTime = unknown;
     std::int64_t lastTime = unknown;
     bool zoneKnown = false; ///< Its times are UTC for certain. Otherwise they compare only with each other.

@@ -87,6 +87,10 @@ std::vector<Sighting> Scope::find(const PatternTable& table) const {
     return found;
 }
 
+bool trainedAfter(const Part& part, std::int64_t progressBefore) {
+    return part.goesOn || part.progressTo - progressBefore > std::max<std::int64_t>(1, std::ssize(part.file->ranks));
+}
+
 std::vector<Part> wholeFiles(const std::vector<FileFacts>& files) {
     std::vector<Part> parts;
     for (const FileFacts& file : files)

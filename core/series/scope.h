@@ -59,5 +59,7 @@ private:
 };
 
 std::vector<Part> wholeFiles(const std::vector<FileFacts>& files);
+/// Whether a part advanced, after it had done so `progressBefore` times, by more than its ranks finishing a step.
+bool trainedAfter(const Part& part, std::int64_t progressBefore);
 
 } // namespace runsleuth

@@ -52,6 +52,9 @@ bool isSound(const FileFacts& facts) {
         return std::ranges::all_of(snapshot.allocations,
                                    [&](const Allocation& each) { return each.stack < snapshot.stacks.size(); });
     };
+    const auto callExists = [&](const FlightOperation& each) { return each.call < facts.flight->calls.size(); };
+    if (facts.flight && !std::ranges::all_of(facts.flight->operations, callExists))
+        return false;
     const auto hasPoints = [](const Series& series) {
         return std::ranges::all_of(series.chunks, [](const Chunk& chunk) { return chunk.count > 0; });
     };

@@ -47,10 +47,6 @@ std::optional<Evidence> wordsOfFailure(const Scope& scope, const Endings& ending
 
 } // namespace
 
-bool trainedAfter(const Part& part, std::int64_t progressBefore) {
-    return part.goesOn || part.progressTo - progressBefore > std::max<std::int64_t>(1, std::ssize(part.file->ranks));
-}
-
 bool onlySummaryFollows(const Part& part, std::int64_t line, std::int64_t progressBefore) {
     if (part.goesOn || part.progressTo - progressBefore > longestSummary)
         return false;

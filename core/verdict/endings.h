@@ -26,8 +26,6 @@ struct Endings {
 /// `planReached` is the evidence, if any, that training went as far as the settings ask.
 Endings endingsOf(const Scope& scope, std::optional<Evidence> planReached = {});
 
-/// Whether a part advanced, after it had done so `progressBefore` times, by more than its ranks finishing a step.
-bool trainedAfter(const Part& part, std::int64_t progressBefore);
 /// Whether the figures after a line are only a closing summary. Training repeats its lines, and a summary does not.
 bool onlySummaryFollows(const Part& part, std::int64_t line, std::int64_t progressBefore);
 bool isInTraceback(const Sighting& sighting);

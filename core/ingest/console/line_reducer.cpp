@@ -1,6 +1,6 @@
 #include "core/ingest/console/line_reducer.h"
 
-#include <algorithm>
+#include "core/ingest/console/rank_trails.h"
 
 namespace runsleuth {
 
@@ -49,14 +49,8 @@ void LineReducer::finish() {
 
 void LineReducer::seeTimeAndRank(const LexedLine& line) {
     m_out.facts.seeTime(line.time, line.zoned);
-    if (!line.rank)
-        return;
-    std::vector<int>& ranks = m_out.facts.ranks;
-    // Where every rank logs, each is at its own index.
-    if (*line.rank < std::ssize(ranks) && ranks[*line.rank] == *line.rank)
-        return;
-    if (const auto place = std::ranges::lower_bound(ranks, *line.rank); place == ranks.end() || *place != *line.rank)
-        ranks.insert(place, *line.rank);
+    if (line.rank)
+        extendTrail(line, *line.rank, m_out.facts);
 }
 
 bool LineReducer::readTableRow(const LexedLine& line) {
