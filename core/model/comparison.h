@@ -50,6 +50,7 @@ struct Trial {
     std::optional<double> peakBytes;
     std::optional<double> samplesPerSecond;
     std::int64_t steps = 0;
+    Abscissa counts = Abscissa::Step;
     std::optional<double> capacityBytes;
     std::map<std::string, std::string> conditions; ///< GPU, model, precision and sequence length, where known.
 };

@@ -122,7 +122,8 @@ struct Attempt {
     Batch batch;
     std::optional<double> peakBytes;
     std::optional<OomFigures> oom;
-    std::int64_t steps = 0; ///< How far it trained.
+    std::int64_t steps = 0;           ///< How far it trained.
+    Abscissa counts = Abscissa::Step; ///< Whether those are steps, epochs, or only lines of progress.
 };
 
 /// One launch of one run.
@@ -142,6 +143,7 @@ struct Launch {
     std::string file;
     std::int64_t firstLine = 1;
     std::int64_t steps = 0;
+    Abscissa counts = Abscissa::Step;
     std::optional<std::int64_t> batchSize;
     std::optional<double> peakBytes;
     std::string note;
