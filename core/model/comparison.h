@@ -24,6 +24,14 @@ struct SeriesPair {
     std::string place; ///< The same in words: `step 120`, `epoch 3`.
 };
 
+/// How the function that one run failed in differs between two runs.
+struct FunctionChange {
+    std::string file;
+    std::string function; ///< Empty for the top level of the file.
+    std::string diff;     ///< From A to B. Each line begins with `-`, `+` or a space. Empty where it is the same.
+    std::string caveat;
+};
+
 struct Comparison {
     RunPtr a;
     RunPtr b;
@@ -34,6 +42,9 @@ struct Comparison {
     std::vector<SeriesPair> series;
     std::vector<Evidence> onlyInA;
     std::vector<Evidence> onlyInB;
+    Commit commitOfA;
+    Commit commitOfB;
+    std::optional<FunctionChange> function; ///< Absent where either run's source is not at hand.
 };
 
 /// One attempt of one run, as a point of a sweep.

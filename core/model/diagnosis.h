@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/advice.h"
+#include "core/model/code.h"
 #include "core/model/series.h"
 #include "core/model/traceback.h"
 
@@ -91,6 +92,7 @@ struct Situation {
     std::optional<bool> ownCodeIsNear;
     std::vector<std::string> stacks; ///< The ids of the stacks in use, the one that the user drives first.
     std::vector<std::string> names;  ///< That the failing line reads.
+    std::vector<TracedName> traced;
     std::vector<Relation> relations;
     std::vector<Evidence> before; ///< Warnings and errors that were printed just before, on any rank.
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/code.h"
 #include "core/model/rank_facts.h"
 #include "core/model/series.h"
 #include "core/model/snapshot.h"
@@ -46,6 +47,7 @@ struct Setting {
     std::string key;
     Value value;
     std::int64_t line = 0;
+    Quotation written; ///< Only in a settings file.
 };
 
 struct Mark {
@@ -104,6 +106,7 @@ struct FileFacts {
     std::vector<Traceback> tracebacks;
     std::vector<NotedLine> lines;
     std::vector<Setting> settings;
+    std::vector<ScriptCommand> commands; ///< Of a launch script. They count only once one is known to be the run's.
     std::map<std::string, std::string> environment;
     std::map<std::string, std::string> packages;
     std::vector<Mark> marks;

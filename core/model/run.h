@@ -164,6 +164,7 @@ struct Records {
     std::vector<FileFacts> files;
     std::vector<Series> series; ///< Those of the files, merged.
     std::shared_ptr<const Pages> pages;
+    Code code;
 
     [[nodiscard]] const FileFacts* file(std::string_view path) const {
         for (const FileFacts& candidate : files)
