@@ -75,6 +75,8 @@ struct Environment {
     std::map<std::string, std::string> facts; ///< python, torch, cuda, driver, gpu, gpu_count, os, host, command, ...
     std::map<std::string, std::string> packages;
     std::set<std::string> frameworks;
+    /// Ranges of versions, told from the frames of tracebacks, for packages whose version is not recorded.
+    std::map<std::string, std::string> inferred;
 
     [[nodiscard]] std::string fact(const std::string& key) const {
         const auto found = facts.find(key);
