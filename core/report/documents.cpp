@@ -242,6 +242,7 @@ Document launchOf(const Launch& launch) {
             {"batch_size", known(launch.batchSize)},
             {"peak_bytes", bytes(launch.peakBytes)},
             {"steps", launch.steps},
+            {"x", nameOf(launch.counts)},
             {"note", known(launch.note)},
             {"tried", listOf(launch.tried, outcomeOf)}};
 }

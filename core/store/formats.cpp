@@ -75,7 +75,7 @@ CREATE TABLE launches (
     recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE, ordinal INTEGER NOT NULL,
     status TEXT NOT NULL, cause TEXT NOT NULL, verdict TEXT NOT NULL, failure TEXT NOT NULL,
     file TEXT NOT NULL DEFAULT '', first_line INTEGER NOT NULL DEFAULT 1, steps INTEGER NOT NULL DEFAULT 0,
-    batch_size INTEGER, peak_bytes REAL, PRIMARY KEY (recording, ordinal)) WITHOUT ROWID;
+    counts INTEGER NOT NULL DEFAULT 0, batch_size INTEGER, peak_bytes REAL, PRIMARY KEY (recording, ordinal)) WITHOUT ROWID;
 CREATE INDEX launches_by_failure ON launches (failure) WHERE failure <> '';
 -- `area` is config, environment or package.
 CREATE TABLE settings (

@@ -52,11 +52,12 @@ std::optional<double> valueOf(const std::optional<Point>& point) {
 }
 
 void writeLaunches(Database& database, std::int64_t recording, const Run& run) {
-    Inserter rows(database, "launches", recording, 10);
+    Inserter rows(database, "launches", recording, 11);
     int ordinal = 0;
     for (const Attempt& attempt : run.attempts)
         rows.add(ordinal++, nameOf(attempt.status), attempt.cause, attempt.summary, attempt.fingerprint, attempt.file,
-                 attempt.firstLine, attempt.steps, attempt.batch.size, attempt.peakBytes);
+                 attempt.firstLine, attempt.steps, static_cast<int>(attempt.counts), attempt.batch.size,
+                 attempt.peakBytes);
 }
 
 void writeSettings(Database& database, std::int64_t recording, const Run& run) {
@@ -125,6 +126,8 @@ StoredLaunch launchOf(const SQLite::Statement& row) {
     launch.file = row.getColumn("file").getString();
     launch.firstLine = row.getColumn("first_line").getInt64();
     launch.steps = row.getColumn("steps").getInt64();
+    launch.counts =
+        static_cast<Abscissa>(std::clamp(row.getColumn("counts").getInt(), 0, static_cast<int>(Abscissa::Order)));
     if (!row.isColumnNull("batch_size"))
         launch.batchSize = row.getColumn("batch_size").getInt64();
     if (!row.isColumnNull("peak_bytes"))

@@ -129,6 +129,22 @@ bool isTheEnd(const Sighting& words, bool vague) {
     return after <= advancesAfterTheEnd || static_cast<double>(after) <= shareAfterTheEnd * static_cast<double>(before);
 }
 
+/// LLaMA-Factory and others log the planned total in every row. One that rises is a running count.
+std::optional<Evidence> loggedTotalReached(const AttemptFacts& attempt) {
+    for (const Series& series : attempt.records.series) {
+        const bool isTotal = series.count > 1 && series.min && series.max && series.min->value == series.max->value &&
+                             abscissaOf(series) == Abscissa::Step &&
+                             PatternTable::named("settings/planned-steps").foundIn(series.name);
+        const auto holdsItsEnd = [&](const Part& part) {
+            return part.file->path == series.source && part.holds(series.last.at.line);
+        };
+        if (isTotal && static_cast<double>(series.last.at.step) == series.last.value &&
+            std::ranges::any_of(attempt.scope->parts(), holdsItsEnd))
+            return lastOf("step", series.last.at.step, series.source, series.last.at.line);
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::vector<Sighting> wordsOfCompletion(const Scope& scope) {
@@ -167,6 +183,8 @@ std::optional<Evidence> plannedTotalReached(const AttemptFacts& attempt) {
     const Part* main = attempt.reach.main;
     if (main == nullptr)
         return std::nullopt;
+    if (std::optional<Evidence> logged = loggedTotalReached(attempt))
+        return logged;
     const Progress& progress = main->file->progress;
     const std::optional<std::int64_t> steps = countSetting(attempt.config, "planned-steps");
     if (steps > 1 && attempt.reach.counts == Abscissa::Step && attempt.reach.lastStep &&

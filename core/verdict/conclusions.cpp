@@ -7,6 +7,14 @@ namespace runsleuth {
 
 namespace {
 
+/// Where a launch printed more lines of progress than its counter shows, `steps` is a count of those.
+Abscissa unitOfSteps(const Reach& reach) {
+    if (!reach.lastStep)
+        return Abscissa::Order;
+    const bool ofEpochs = reach.steps == *reach.lastStep || reach.steps == *reach.lastStep + 1;
+    return reach.counts == Abscissa::Step || ofEpochs ? reach.counts : Abscissa::Order;
+}
+
 /// The root's failure, with what the first diagnosis adds to it.
 Failure failureOf(const Judgement& judgement, const Diagnosis& first, std::string_view project) {
     Failure failure = judgement.root.failure;
@@ -47,7 +55,8 @@ Attempt summaryOf(const AttemptFacts& facts, const Conclusions& conclusions) {
                     .batch = facts.batch,
                     .peakBytes = conclusions.memory.peakBytes,
                     .oom = conclusions.memory.oom,
-                    .steps = facts.reach.steps};
+                    .steps = facts.reach.steps,
+                    .counts = unitOfSteps(facts.reach)};
     std::ranges::transform(facts.scope->parts(), std::back_inserter(attempt.spans), spanOf);
     return attempt;
 }

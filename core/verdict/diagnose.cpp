@@ -38,6 +38,7 @@ std::vector<Launch> launchesOf(const std::vector<Attempt>& attempts) {
                             .file = attempt.file,
                             .firstLine = attempt.firstLine,
                             .steps = attempt.steps,
+                            .counts = attempt.counts,
                             .batchSize = attempt.batch.size,
                             .peakBytes = attempt.peakBytes});
     return launches;

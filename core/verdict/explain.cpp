@@ -2,6 +2,7 @@
 
 #include "core/base/phrases.h"
 #include "core/base/strings.h"
+#include "core/model/how_far.h"
 #include "core/verdict/attempts.h"
 #include "core/verdict/judgement.h"
 #include "core/verdict/ranking.h"
@@ -39,7 +40,8 @@ Decisions ofAttempts(const std::vector<Attempt>& attempts) {
         decisions.push_back({.subject = fmt::format("attempt {}", decisions.size() + 1),
                              .result = &attempt == &attempts.back() ? "judged" : "earlier",
                              .reason = fmt::format("{} after {}, in {}", nameOf(attempt.status),
-                                                   counted(attempt.steps, "step"), describe(attempt.spans))});
+                                                   howFar(attempt).empty() ? "no counted step" : howFar(attempt),
+                                                   describe(attempt.spans))});
     return decisions;
 }
 

@@ -88,6 +88,16 @@ private Q_SLOTS:
                     "order: 80=3 160=2");
     }
 
+    void trlsRewardsHaveTheStepOfTheirBar() {
+        const auto dict = [](std::string_view margin, std::string_view epoch) {
+            return fmt::format("{{'loss': 0.69, 'grad_norm': 5.1, 'learning_rate': 5e-07, 'rewards/chosen': -0.01, "
+                               "'rewards/margins': {}, 'logps/chosen': -251.5, 'epoch': {}}}\n",
+                               margin, epoch);
+        };
+        const std::string log = bar("", 10, 40) + dict("0.25", "0.25") + bar("", 20, 40) + dict("0.5", "0.5");
+        CHECK_EQUAL(curveOf(log, "rewards/margins"), "step: 10=0.25 20=0.5");
+    }
+
     void anEvaluationsBarGivesNoStep() {
         const std::string log = bar("", 10, 40) + trainerDict(3, 0.25) + bar("", 300, 300) +
                                 "{'eval_loss': 4, 'epoch': 0.25}\n" + bar("", 20, 40) + trainerDict(2, 0.5);

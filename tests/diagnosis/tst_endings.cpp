@@ -1,4 +1,5 @@
 #include "core/base/strings.h"
+#include "core/model/how_far.h"
 #include "tests/support/check.h"
 
 #include <fmt/core.h>

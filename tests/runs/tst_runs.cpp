@@ -92,6 +92,15 @@ private Q_SLOTS:
                     Names{"lightning_logs/version_0", "lightning_logs/version_1"});
     }
 
+    void aPileOfTablesIsARunEach() {
+        const std::string table = "epoch,loss\n1,0.9\n2,0.8\n3,0.7\n";
+        CHECK_EQUAL(runsAmong({}, {{"lr0.1.csv", table}, {"lr0.2.csv", table}}), Names{"lr0.1.csv", "lr0.2.csv"});
+        for (const auto& [one, other] :
+             {std::pair("bert_train.csv", "bert_val.csv"), std::pair("m_rank0.csv", "m_rank1.csv")})
+            CHECK_EQUAL(runsAmong({}, {{one, table}, {other, table}}).size(), 1U);
+        CHECK_EQUAL(runsAmong({"train.log"}, {{"fold1.csv", table}, {"fold2.csv", table}}).size(), 1U);
+    }
+
     void pilesOfJobsUnderAnyNamesAreManyRuns() {
         CHECK_EQUAL(runsAmong({"slurm-101.out", "slurm-101.err", "slurm-102.out"}),
                     Names{"slurm-101.out", "slurm-102.out"});

@@ -2,6 +2,7 @@
 
 #include "core/base/phrases.h"
 #include "core/base/strings.h"
+#include "core/model/how_far.h"
 #include "widgets/kit/look.h"
 
 #include <ranges>
@@ -15,8 +16,8 @@ constexpr std::size_t longestRemarks = 300;
 
 std::string figuresOf(const Launch& launch) {
     std::vector<std::string> figures;
-    if (launch.steps > 0)
-        figures.push_back(counted(launch.steps, "step"));
+    if (std::string reach = howFar(launch); !reach.empty())
+        figures.push_back(std::move(reach));
     if (launch.batchSize)
         figures.push_back("batch " + std::to_string(*launch.batchSize));
     if (launch.peakBytes)

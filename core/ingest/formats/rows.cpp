@@ -104,6 +104,8 @@ void RowWriter::addText(std::string_view name, std::string_view text) {
     const bool counts = role == Role::Step || role == Role::Epoch;
     if (const auto number = parseNumber(counts ? text.substr(0, text.find('/')) : text)) {
         addNumber(name, *number);
+        if (const auto total = name.ends_with("/max_steps") ? parseInteger(afterLast(text, '/')) : std::nullopt)
+            m_out.addSetting("max_steps", Value::ofNumber(static_cast<double>(*total)));
     } else if (role == Role::Time) {
         std::string_view rest = text;
         m_row.at.time = takeTimestamp(rest, m_dateOrder).value_or(unknown);

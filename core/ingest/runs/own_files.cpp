@@ -2,12 +2,15 @@
 
 #include "core/base/paths.h"
 #include "core/base/search.h"
+#include "core/base/strings.h"
 #include "core/base/time.h"
 #include "core/ingest/runs/data_sets.h"
 #include "core/ingest/runs/log_names.h"
+#include "core/patterns/pattern.h"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <ranges>
 #include <unordered_map>
 
@@ -57,6 +60,23 @@ unsigned recordIn(const Tree& tree, const Listed* file) {
     return isTable ? unsigned{RunCandidate::Table} : 0U;
 }
 
+/// The first line without its numbers. Empty for all but a table of losses that is named for a launch, as `lr0.1.csv`
+/// is and neither `val.csv` nor `rank1.csv`.
+std::string columnsOfLaunchTable(const Tree& tree, const Listed* file) {
+    static const Pattern ofAPart(
+        R"((?i)(?:^|[^a-z])(?:val|valid|validation|test|eval|dev|epoch|step|part|gpu)(?:[^a-z]|$))");
+    static const Pattern number(R"(-?\d[\d.]*(?:e[-+]?\d+)?)");
+    const std::string_view name = baseName(file->path);
+    if (!hasContent(file) || !endsWithAny(name, {".csv", ".tsv", ".jsonl"}) || ofAPart.foundIn(name))
+        return {};
+    if (const LogName read = readLogName(name); read.isGeneric || read.isOfRank || read.isAccessory || read.isRotated)
+        return {};
+    const Glance glance = glanceAt(tree, file);
+    const std::string header = glance.showsMetrics() ? lower(glance.lines().front()) : "";
+    return contains(header, "loss") && containsAny(header, {"step", "epoch", "iter"}) ? number.replaceAll(header, "")
+                                                                                      : "";
+}
+
 class Sorter {
 public:
     Sorter(const Tree& tree, const std::string& folder) : m_tree(tree), m_folder(folder) {
@@ -74,6 +94,9 @@ public:
                 others.push_back(file);
         }
         const std::vector<bool> launched = whichWereLaunched();
+        if (m_own.launches.empty() && m_own.rest.consoles.empty() &&
+            std::ranges::find(launched, true) == launched.end())
+            takePileOfTables(others);
         for (const Listed* file : others) {
             const std::optional<std::size_t> group = groupBeside(file);
             addRecord(group && launched[*group] ? m_groups[*group].candidate : m_own.rest, file);
@@ -97,6 +120,31 @@ private:
                                   .records = RunCandidate::Wandb,
                                   .tracker = std::move(id),
                                   .files = {file}});
+    }
+
+    /// With no log around, tables with the same columns and names of their own are a launch each.
+    void takePileOfTables(ListedFiles& files) {
+        std::map<std::string, ListedFiles> byColumns;
+        for (const Listed* file : files) {
+            if (contains(baseName(file->path), "tfevents"))
+                return;
+            if (std::string columns = columnsOfLaunchTable(m_tree, file); !columns.empty())
+                byColumns[std::move(columns)].push_back(file);
+        }
+        if (byColumns.empty())
+            return;
+        const ListedFiles& pile =
+            std::ranges::max_element(byColumns, {}, [](const auto& alike) { return alike.second.size(); })->second;
+        if (pile.size() < 2)
+            return;
+        for (const Listed* file : pile)
+            m_own.launches.push_back({.folder = m_folder,
+                                      .lead = file->path,
+                                      .isWhole = false,
+                                      .records = RunCandidate::Table,
+                                      .files = {file}});
+        const std::set<const Listed*> taken(pile.begin(), pile.end());
+        std::erase_if(files, [&](const Listed* file) { return taken.contains(file); });
     }
 
     /// False for a file that is no console log, by its name.
