@@ -1,5 +1,5 @@
 #include "core/base/strings.h"
-#include "core/ingest/console/in_order.h"
+#include "core/ingest/console/lexing_queue.h"
 #include "core/ingest/console/saved_state.h"
 #include "core/io/facts_json.h"
 #include "core/platform/files.h"
@@ -171,15 +171,24 @@ private Q_SLOTS:
         }));
     }
 
-    void aFailureOnAnyThreadComesOutInItsTurn() {
-        std::vector<std::size_t> used;
-        const auto failAtFive = [](std::size_t item, std::size_t) {
-            if (item == 5)
-                throw Error("five");
-        };
-        const auto use = [&](std::size_t item) { used.push_back(item); };
-        CHECK_EQUAL(errorOf([&] { prepareInParallelUseInOrder(50, 4, failAtFive, use); }), "five");
-        CHECK_EQUAL(used, std::vector<std::size_t>{0, 1, 2, 3, 4});
+    void blocksComeBackInOrderAndMayBeLeftQueued() {
+        constexpr std::int64_t pushed = 200;
+        constexpr std::size_t left = 50;
+        const ConsoleStyles styles = ConsoleStyles::load();
+        const CueFinder finder(styles);
+        const FileTraits file;
+        LexingQueue queue(finder, file, 4);
+        for (std::int64_t number = 0; number < pushed; ++number) {
+            auto block = std::make_unique<LineBlock>();
+            block->text = "step=" + std::to_string(number) + " loss=0.5";
+            block->raw.push_back({.length = block->text.size(), .number = number});
+            queue.push(std::move(block));
+        }
+        for (std::int64_t number = 0; number < pushed - std::int64_t{left}; ++number) {
+            const std::unique_ptr<LineBlock> block = queue.pop(left);
+            CHECK_EQUAL(block->lines.at(0).number, number);
+            CHECK_EQUAL(block->lines.at(0).metrics->step.value_or(PrintedCount{-1}).value, static_cast<double>(number));
+        }
     }
 };
 

@@ -99,6 +99,7 @@ private Q_SLOTS:
              {std::pair("bert_train.csv", "bert_val.csv"), std::pair("m_rank0.csv", "m_rank1.csv")})
             CHECK_EQUAL(runsAmong({}, {{one, table}, {other, table}}).size(), 1U);
         CHECK_EQUAL(runsAmong({"train.log"}, {{"fold1.csv", table}, {"fold2.csv", table}}).size(), 1U);
+        CHECK_EQUAL(runsAmong({"train.log"}, {{"cv/fold1.csv", table}, {"cv/fold2.csv", table}}).size(), 1U);
     }
 
     void pilesOfJobsUnderAnyNamesAreManyRuns() {

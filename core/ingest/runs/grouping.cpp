@@ -108,6 +108,14 @@ bool isWrittenBy(const RunCandidate& inside, const std::set<std::string_view>& w
            std::ranges::includes(writers, eventWriters(inside.files));
 }
 
+/// With no other record of a launch for them to belong to.
+bool isPileOfTables(const Folder& folder) {
+    const auto isOneTable = [](const RunCandidate& each) {
+        return each.records == RunCandidate::Table && !each.isWhole && !each.isRest;
+    };
+    return !folder.rest.has(~unsigned{RunCandidate::Table}) && std::ranges::all_of(folder.candidates, isOneTable);
+}
+
 class Grouper {
 public:
     explicit Grouper(const Tree& tree) : m_tree(tree) {}
@@ -193,7 +201,7 @@ private:
         const Some named = among(all, [](const RunCandidate& each) {
             return each.has(RunCandidate::Console) && !each.isPart && !each.isLaunch();
         });
-        if (count(RunCandidate::Mlflow) > 1)
+        if (count(RunCandidate::Mlflow) > 1 || isPileOfTables(folder))
             return false;
         if (jobs.size() > 1 || named.size() > 1)
             return logs.size() >= std::max({jobs.size(), named.size(), count(RunCandidate::Wandb)}) &&
