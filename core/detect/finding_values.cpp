@@ -40,11 +40,21 @@ struct Values {
     Captures operator()(const OomSizes& what) const {
         return {{"wanted", readableBytes(what.oom.wanted)}, {"capacity", bytesText(what.capacityBytes)},
                 {"free", bytesText(what.oom.free)},         {"allocated", bytesText(what.oom.allocated)},
-                {"cached", bytesText(what.oom.cached)},     {"other", bytesText(what.oom.others)}};
+                {"cached", bytesText(what.oom.cached)},     {"other", bytesText(what.oom.others)},
+                {"limit", bytesText(what.oom.limit)},       {"shortfall", bytesText(what.oom.shortfall())}};
     }
     Captures operator()(const OomFragmented& what) const { return (*this)(what.sizes); }
     Captures operator()(const OomOtherProcess& what) const { return (*this)(what.sizes); }
     Captures operator()(const OomHugeAllocation& what) const { return (*this)(what.sizes); }
+    Captures operator()(const OomCapped& what) const { return (*this)(what.sizes); }
+    Captures operator()(const OomFixedPart& what) const {
+        return {{"fixed", readableBytes(what.fixedBytes)}, {"capacity", readableBytes(what.capacityBytes)}};
+    }
+    Captures operator()(const OomJump& what) const {
+        return {{"usual", readableBytes(what.jump.usualBytes)}, {"needed", readableBytes(what.jump.neededBytes)}};
+    }
+    Captures operator()(const OomAfterFirstStep& /*what*/) const { return {}; }
+    Captures operator()(const AllocationRetries& /*what*/) const { return {}; }
     Captures operator()(const OomLate& what) const { return {{"progress", ifSteps(counted(what.steps, "step"))}}; }
     Captures operator()(const MemoryLeak& what) const {
         return {{"series", what.series}, {"growth", growthOf(what.leak)}};

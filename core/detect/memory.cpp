@@ -51,6 +51,46 @@ std::optional<Finding> detect<finding::OomHugeAllocation>(const Observed& /*obse
 }
 
 template <>
+std::optional<Finding> detect<finding::OomCapped>(const Observed& /*observed*/, const Findings& earlier) {
+    return oomThat<finding::OomCapped>(earlier, [](const finding::OomSizes& sizes) { return sizes.oom.isCapped(); });
+}
+
+template <>
+std::optional<Finding> detect<finding::OomFixedPart>(const Observed& observed, const Findings& /*earlier*/) {
+    const MemoryUse& memory = observed.memory;
+    if (!observed.failed || !memory.budget || !memory.capacityBytes || observed.attempt.reach.steps > 1 ||
+        memory.budget->leastBytes <= *memory.capacityBytes)
+        return std::nullopt;
+    return Finding{
+        .what = finding::OomFixedPart{.fixedBytes = memory.budget->leastBytes, .capacityBytes = *memory.capacityBytes}};
+}
+
+template <>
+std::optional<Finding> detect<finding::OomJump>(const Observed& observed, const Findings& /*earlier*/) {
+    const MemoryUse& memory = observed.memory;
+    if (!memory.jump || !memory.oom)
+        return std::nullopt;
+    return Finding{.what = finding::OomJump{.jump = *memory.jump}, .evidence = {memory.oom->evidence}};
+}
+
+template <>
+std::optional<Finding> detect<finding::OomAfterFirstStep>(const Observed& observed, const Findings& /*earlier*/) {
+    // With accumulation, what counts as the first step may have come before any update.
+    if (!observed.failed || observed.attempt.reach.steps != 1 || !finishedAStep(observed.attempt) ||
+        observed.attempt.batch.accumulation > 1)
+        return std::nullopt;
+    return Finding{.what = finding::OomAfterFirstStep()};
+}
+
+template <>
+std::optional<Finding> detect<finding::AllocationRetries>(const Observed& observed, const Findings& /*earlier*/) {
+    const std::optional<Evidence>& retries = observed.memory.retries;
+    if (!retries || observed.memory.oom)
+        return std::nullopt;
+    return Finding{.what = finding::AllocationRetries(), .evidence = {*retries}};
+}
+
+template <>
 std::optional<Finding> detect<finding::OomLate>(const Observed& observed, const Findings& /*earlier*/) {
     const std::int64_t steps = observed.attempt.reach.steps;
     if (!observed.failed || steps < manySteps)

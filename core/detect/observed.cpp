@@ -101,4 +101,12 @@ Reach reachOf(const Records& records, const Scope& scope) {
     return reach;
 }
 
+bool finishedAStep(const AttemptFacts& attempt) {
+    if (attempt.reach.steps != 1)
+        return attempt.reach.steps > 1;
+    return std::ranges::any_of(withRole(attempt.records, *attempt.scope, Role::Loss), [](const Series* loss) {
+        return loss->counts == Abscissa::Step && loss->last.at.step >= 1;
+    });
+}
+
 } // namespace runsleuth

@@ -42,6 +42,8 @@ struct Curves {
 
 Curves curvesOf(const Records& records, const Scope& scope);
 Reach reachOf(const Records& records, const Scope& scope);
+/// A counter at 1 may have been printed before any work was done, but not with a loss.
+bool finishedAStep(const AttemptFacts& attempt);
 
 /// All that a detector may look at.
 struct Observed {

@@ -50,6 +50,15 @@ struct Change {
     std::string diff; ///< Of that file's line, or the line to add to a configuration.
 };
 
+/// What a fix for an out-of-memory error frees on the fullest device, and at what price.
+struct Saving {
+    enum class Bound : std::uint8_t { About, AtMost, AtLeast };
+
+    std::optional<double> bytes; ///< Absent where the files do not give enough to tell.
+    Bound bound = Bound::About;
+    std::string cost; ///< In speed or quality.
+};
+
 struct Fix {
     std::string id; ///< Stays the same from run to run and through rewording, so that outcomes can be remembered.
     std::string title;
@@ -62,6 +71,7 @@ struct Fix {
     std::string cost; ///< Of a workaround.
     std::string why;  ///< What in this run points to it.
     std::optional<Change> change;
+    std::optional<Saving> saving;
 };
 
 struct WrongTurn {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/run.h"
+#include "core/model/sweep.h"
 
 /// Results that span several runs.
 namespace runsleuth {
@@ -45,65 +46,6 @@ struct Comparison {
     Commit commitOfA;
     Commit commitOfB;
     std::optional<FunctionChange> function; ///< Absent where either run's source is not at hand.
-};
-
-/// One attempt of one run, as a point of a sweep.
-struct Trial {
-    enum class Outcome : std::uint8_t { Passed, OutOfMemory, FailedOtherwise, CrowdedOut, Unclear };
-
-    std::int64_t runId = 0;
-    int launch = 0;
-    std::string name;
-    std::optional<std::int64_t> batchSize;
-    Status status = Status::Incomplete;
-    std::string cause;
-    Outcome outcome = Outcome::Unclear;
-    std::optional<double> peakBytes;
-    std::optional<double> samplesPerSecond;
-    std::int64_t steps = 0;
-    Abscissa counts = Abscissa::Step;
-    std::optional<double> capacityBytes;
-    std::map<std::string, std::string> conditions; ///< GPU, model, precision and sequence length, where known.
-};
-
-inline std::string nameOf(Trial::Outcome outcome) {
-    constexpr std::array names{"passed", "oom", "failed", "set-aside", "unclear"};
-    return names.at(static_cast<std::size_t>(outcome));
-}
-
-struct MemoryFit {
-    double fixedBytes = 0;
-    double bytesPerSample = 0;
-};
-
-struct Prediction {
-    std::int64_t largest = 0;
-    std::int64_t low = 0;
-    std::int64_t high = 0;
-};
-
-struct Recommendation {
-    std::int64_t batchSize = 0;
-    std::int64_t accumulation = 1;
-    std::int64_t replaces = 0; ///< The per-device batch whose global batch this keeps.
-};
-
-/// Runs that share GPU, model, precision and sequence length.
-struct SweepGroup {
-    std::string label;
-    std::vector<Trial> trials;
-    std::optional<double> capacityBytes;
-    std::optional<std::int64_t> largestPassed;
-    std::optional<std::int64_t> smallestOom;
-    std::optional<MemoryFit> fit;
-    std::optional<Prediction> prediction;
-    std::optional<Recommendation> recommendation;
-    std::optional<bool> batchSizeMatters;
-    std::string summary;
-};
-
-struct Sweep {
-    std::vector<SweepGroup> groups; ///< Largest first; never empty.
 };
 
 struct FailureGroup {

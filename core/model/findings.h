@@ -45,6 +45,25 @@ struct OomHugeAllocation {
     static constexpr std::string_view name = "oom-huge-allocation";
     OomSizes sizes;
 };
+struct OomCapped {
+    static constexpr std::string_view name = "oom-capped";
+    OomSizes sizes;
+};
+struct OomFixedPart {
+    static constexpr std::string_view name = "oom-fixed-part";
+    double fixedBytes = 0;
+    double capacityBytes = 0;
+};
+struct OomJump {
+    static constexpr std::string_view name = "oom-jump";
+    MemoryJump jump;
+};
+struct OomAfterFirstStep {
+    static constexpr std::string_view name = "oom-after-first-step";
+};
+struct AllocationRetries {
+    static constexpr std::string_view name = "allocation-retries";
+};
 struct OomLate {
     static constexpr std::string_view name = "oom-late";
     std::int64_t steps = 0;
@@ -155,11 +174,11 @@ struct ImpossibleValues {
     std::string detail;
 };
 
-using Any =
-    std::variant<NoPrimaryError, Trained, CutOff, RanksWaiting, HangSuspects, OomSizes, OomFragmented, OomOtherProcess,
-                 OomHugeAllocation, OomLate, MemoryLeak, NanLoss, NanFromStart, LossScaleCollapse, BlowUp, ZeroLoss,
-                 LossSpike, Plateau, Overfitting, Stall, Slowdown, QuietRank, BatchOfOne, UnevenBatch, IndexPastTable,
-                 GpuTooNew, GpuTooOld, DriverTooOld, ImpossibleValues>;
+using Any = std::variant<NoPrimaryError, Trained, CutOff, RanksWaiting, HangSuspects, OomSizes, OomFragmented,
+                         OomOtherProcess, OomHugeAllocation, OomCapped, OomFixedPart, OomJump, OomAfterFirstStep,
+                         AllocationRetries, OomLate, MemoryLeak, NanLoss, NanFromStart, LossScaleCollapse, BlowUp,
+                         ZeroLoss, LossSpike, Plateau, Overfitting, Stall, Slowdown, QuietRank, BatchOfOne, UnevenBatch,
+                         IndexPastTable, GpuTooNew, GpuTooOld, DriverTooOld, ImpossibleValues>;
 
 template <typename... Kinds>
 constexpr auto namesOf(std::type_identity<std::variant<Kinds...>> /*kinds*/) {

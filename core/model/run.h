@@ -124,6 +124,8 @@ struct Attempt {
     Batch batch;
     std::optional<double> peakBytes;
     std::optional<OomFigures> oom;
+    bool retriedAllocations = false;
+    std::optional<std::int64_t> sequenceLength;
     std::int64_t steps = 0;           ///< How far it trained.
     Abscissa counts = Abscissa::Step; ///< Whether those are steps, epochs, or only lines of progress.
 };

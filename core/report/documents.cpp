@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/time.h"
 #include "core/io/encoding.h"
+#include "core/report/memory_documents.h"
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
 #include "core/report/skipped.h"
@@ -201,26 +202,6 @@ Document seriesOf(const Series& series) {
             {"max", pointOf(series.max)},   {"first_non_finite", pointOf(series.firstNonFinite)}};
 }
 
-Document memoryOf(const MemoryUse& memory) {
-    const auto& oom = memory.oom;
-    const auto& leak = memory.leak;
-    return {{"peak_bytes", bytes(memory.peakBytes)},
-            {"capacity_bytes", bytes(memory.capacityBytes)},
-            {"pattern", known(memory.pattern)},
-            {"summary", known(memory.summary)},
-            {"leak",
-             leak ? Document{{"bytes_per_step", leak->per == Abscissa::Step ? bytes(leak->bytesPerStep) : Document()},
-                             {"full_at_step", leak->per == Abscissa::Step ? known(leak->fullAtStep) : Document()}}
-                  : Document()},
-            {"oom", oom ? Document{{"wanted_bytes", bytes(oom->wanted)},
-                                   {"free_bytes", bytes(oom->free)},
-                                   {"allocated_bytes", bytes(oom->allocated)},
-                                   {"cached_bytes", bytes(oom->cached)},
-                                   {"other_bytes", bytes(oom->others)},
-                                   {"device", known(oom->device)}}
-                        : Document()}};
-}
-
 Document fileOf(const FileFacts& file) {
     return {{"path", file.path},
             {"format", known(file.format)},
@@ -256,37 +237,6 @@ Document recoveryOf(const Recovery& recovery) {
 
 Document identityOf(const RunEntry& entry) {
     return {{"id", entry.id}, {"name", entry.name}, {"path", known(addressOf(entry))}};
-}
-
-Document groupOf(const SweepGroup& group) {
-    const auto& prediction = group.prediction;
-    const auto& advice = group.recommendation;
-    return {{"label", group.label},
-            {"runs", listOf(group.trials,
-                            [](const Trial& trial) {
-                                return Document{{"name", trial.name},
-                                                {"batch_size", known(trial.batchSize)},
-                                                {"status", nameOf(trial.status)},
-                                                {"cause", known(trial.cause)},
-                                                {"outcome", nameOf(trial.outcome)},
-                                                {"peak_bytes", bytes(trial.peakBytes)},
-                                                {"samples_per_second", known(trial.samplesPerSecond)},
-                                                {"steps", trial.steps}};
-                            })},
-            {"largest_passed", known(group.largestPassed)},
-            {"smallest_oom", known(group.smallestOom)},
-            {"predicted_max", prediction ? Document(prediction->largest) : Document()},
-            {"predicted_range", prediction ? Document::array({prediction->low, prediction->high}) : Document()},
-            {"capacity_bytes", bytes(group.capacityBytes)},
-            {"fit", group.fit ? Document{{"fixed_bytes", bytes(group.fit->fixedBytes)},
-                                         {"bytes_per_sample", bytes(group.fit->bytesPerSample)}}
-                              : Document()},
-            {"recommended", advice ? Document{{"batch_size", advice->batchSize},
-                                              {"accumulation", advice->accumulation},
-                                              {"replaces", advice->replaces}}
-                                   : Document()},
-            {"batch_size_matters", known(group.batchSizeMatters)},
-            {"summary", group.summary}};
 }
 
 Document opening() {
@@ -331,7 +281,7 @@ Document documentOf(const Run& run) {
          {"batch",
           {{"size", known(run.batch.size)}, {"global", known(run.batch.global)}, {"key", known(run.batch.key)}}},
          {"series", listOf(run.series, seriesOf)},
-         {"memory", memoryOf(run.memory)},
+         {"memory", memoryDocumentOf(run)},
          {"files", listOf(run.files, fileOf)},
          {"note", known(run.entry.note)},
          {"tags", run.entry.tags}});
@@ -368,8 +318,8 @@ Document documentOf(const Comparison& comparison) {
 }
 
 Document documentOf(const Sweep& sweep) {
-    Document document = withOpening(groupOf(sweep.groups.front()));
-    document["groups"] = listOf(sweep.groups, groupOf);
+    Document document = withOpening(documentOf(sweep.groups.front()));
+    document["groups"] = listOf(sweep.groups, [](const SweepGroup& group) { return documentOf(group); });
     return document;
 }
 

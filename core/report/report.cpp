@@ -3,10 +3,12 @@
 #include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/patterns/table.h"
+#include "core/report/memory_sections.h"
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
 #include "core/report/shareable.h"
 #include "core/report/tables.h"
+#include "core/series/memory_tracks.h"
 #include "core/series/roles.h"
 
 #include <fmt/core.h>
@@ -116,6 +118,28 @@ void addLine(Plot& plot, const RunPtr& run, std::size_t series, double scale, st
     std::ranges::transform(curve.nonFinite, std::back_inserter(plot.lines.back().nonFinite), &Sample::x);
 }
 
+/// Start-up, training and the host each have an x of their own, and so a plot.
+void addMemoryPlots(Section& section, const RunPtr& run, const Plot& blank) {
+    constexpr double gibibyte = 1U << 30U;
+    constexpr std::size_t mostLines = 8;
+    const MemoryUse& memory = run->memory;
+    const auto add = [&](Plot plot, std::vector<MemoryTrack> tracks, std::optional<bool> ofStartUp) {
+        std::erase_if(tracks, [&](const MemoryTrack& track) { return ofStartUp && track.isStartUp != ofStartUp; });
+        std::ranges::stable_sort(tracks, std::greater<>(),
+                                 [&](const MemoryTrack& track) { return highestBytes(*run, track); });
+        for (const MemoryTrack& track : tracks | std::views::take(mostLines))
+            addLine(plot, run, track.series, track.bytesPerUnit / gibibyte,
+                    (track.runningMaximum ? "highest " : "") + nameOf(track.kind) + " " + ownerOf(*run, track));
+        if (!plot.lines.empty())
+            section.blocks.push_back({.kind = Block::Kind::Plot, .plot = std::move(plot)});
+    };
+    const auto capacity = memory.capacityBytes ? std::optional(*memory.capacityBytes / gibibyte) : std::nullopt;
+    add({.title = "GPU memory at start-up (GiB)", .capacity = capacity}, memory.tracks, true);
+    add({.title = "GPU memory (GiB)", .capacity = capacity, .failureAt = blank.failureAt}, memory.tracks, false);
+    if (memory.host)
+        add({.title = "Host memory (GiB)"}, memory.host->tracks, std::nullopt);
+}
+
 Section plotsSection(const RunPtr& run, const std::optional<Comparison>& comparison) {
     Section section{.id = "plots", .title = "Plots"};
     Plot blank;
@@ -134,16 +158,7 @@ Section plotsSection(const RunPtr& run, const std::optional<Comparison>& compari
                 addLine(plot, comparison->a, pair.a, 1, comparison->a->entry.name);
         section.blocks.push_back({.kind = Block::Kind::Plot, .plot = std::move(plot)});
     }
-    constexpr double gibibyte = 1U << 30U;
-    Plot memory = blank;
-    memory.title = "GPU memory (GiB)";
-    if (run->memory.capacityBytes)
-        memory.capacity = *run->memory.capacityBytes / gibibyte;
-    for (const MemoryTrack& track : run->memory.tracks | std::views::take(8))
-        addLine(memory, run, track.series, track.bytesPerUnit / gibibyte,
-                nameOf(track.kind) + " " + ownerOf(run->series[track.series]));
-    if (!memory.lines.empty())
-        section.blocks.push_back({.kind = Block::Kind::Plot, .plot = std::move(memory)});
+    addMemoryPlots(section, run, blank);
     return section;
 }
 
@@ -154,6 +169,8 @@ Page pageOf(const Shareable& subject, const ReportOptions& options) {
                                               : titleOfCause(run->cause()) + " (" + run->entry.name + ")"};
     page.add(verdictSection(*run));
     page.add(evidenceSection(*run));
+    page.add(memorySection(*run, false));
+    page.add(budgetSection(*run, false));
     if (comparison)
         page.add(changesSection(*comparison));
     page.add(triedSection(*run));

@@ -5,6 +5,7 @@
 #include "core/base/strings.h"
 #include "core/knowledge/knowledge_base.h"
 #include "core/report/launches.h"
+#include "core/report/memory_sections.h"
 #include "core/report/numbered_fixes.h"
 #include "core/report/opinion.h"
 #include "core/report/skipped.h"
@@ -289,7 +290,7 @@ std::vector<Section> adviceSections(const Run& run, bool brief) {
     for (const Diagnosis& other : run.diagnoses | std::views::drop(1))
         others.item(spansOf(other.summary) +
                     plain(fmt::format(" ({}, {} confidence)", other.cause, nameOf(other.confidence)), Kind::Faint));
-    return {fixes, wrong, next, others};
+    return {planSection(run), fixes, wrong, next, others};
 }
 
 Section warningsSection(const Run& run) {
@@ -316,6 +317,8 @@ Page diagnosisPage(const Run& run, bool brief) {
     Page page{.title = "runsleuth diagnosis of " + run.entry.name};
     page.add(verdictSection(run));
     page.add(evidenceSection(run));
+    page.add(memorySection(run, brief));
+    page.add(budgetSection(run, brief));
     page.add(triedSection(run));
     page.add(recoverySection(run, true));
     for (Section& section : adviceSections(run, brief))

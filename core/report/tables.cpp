@@ -3,6 +3,7 @@
 #include "core/base/phrases.h"
 #include "core/base/strings.h"
 #include "core/base/time.h"
+#include "core/model/how_far.h"
 #include "core/series/compare.h"
 
 #include <fmt/core.h>
@@ -22,14 +23,20 @@ Rows rowsOf(const std::vector<Difference>& differences) {
 Rows rowsOf(const SweepGroup& group) {
     constexpr std::array outcomes{"passed", "out of memory", "failed otherwise", "set aside: GPU was shared",
                                   "no ending recorded"};
-    Rows rows{{"Run", "Batch size", "Outcome", "Peak memory", "Samples/s", "Steps"}};
-    for (const Trial& trial : group.trials)
-        rows.push_back({trial.name, trial.batchSize ? std::to_string(*trial.batchSize) : "not recorded",
-                        outcomes.at(static_cast<std::size_t>(trial.outcome)) +
-                            (trial.outcome == Trial::Outcome::FailedOtherwise ? " (" + trial.cause + ")" : ""),
-                        trial.peakBytes ? readableBytes(*trial.peakBytes) : "",
-                        trial.samplesPerSecond ? readableNumber(*trial.samplesPerSecond) : "",
-                        std::to_string(trial.steps)});
+    Rows rows{{"Run", group.isByLength() ? "Length" : "Batch size", "Outcome", "Peak memory",
+               group.isByLength() ? "Tokens/s" : "Samples/s", "Trained"}};
+    for (const Trial& trial : group.trials) {
+        const std::optional<std::int64_t> size = group.sizeOf(trial);
+        const std::optional<double> speed = group.throughputOf(trial);
+        std::string outcome = outcomes.at(static_cast<std::size_t>(trial.outcome));
+        if (trial.outcome == Trial::Outcome::FailedOtherwise)
+            outcome += " (" + trial.cause + ")";
+        else if (trial.outcome == Trial::Outcome::Passed && trial.retriedAllocations)
+            outcome += ", with allocation retries";
+        rows.push_back({trial.name, size ? std::to_string(*size) : "not recorded", outcome,
+                        trial.peakBytes ? readableBytes(*trial.peakBytes) : "", speed ? readableNumber(*speed) : "",
+                        howFar(trial)});
+    }
     return rows;
 }
 
@@ -102,11 +109,14 @@ Page comparisonPage(const Comparison& comparison, bool all) {
 }
 
 Page sweepPage(const Sweep& sweep) {
-    Page page{.title = "runsleuth diagnosis of a batch-size sweep"};
+    Page page{.title = "runsleuth diagnosis of a sweep"};
     for (const SweepGroup& group : sweep.groups) {
         Section section;
-        section.paragraph({{.kind = Span::Kind::Strong, .text = group.label}});
-        section.paragraph({{.text = group.summary}});
+        section.paragraph({{.kind = Span::Kind::Strong, .text = group.headline},
+                           {.kind = Span::Kind::Faint, .text = " (" + group.label + ")"}});
+        if (const std::string_view rest = trim(std::string_view(group.summary).substr(group.headline.size()));
+            !rest.empty())
+            section.paragraph({{.text = std::string(rest)}});
         page.add(section);
         Section table;
         table.table(rowsOf(group));

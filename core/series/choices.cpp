@@ -16,7 +16,9 @@ constexpr std::size_t fewestSizesOfASweep = 3;
 bool looksLikeASweep(const std::vector<RunEntry>& runs, const std::vector<Trial>& trials) {
     std::set<std::optional<std::int64_t>> sizes;
     std::ranges::transform(trials, std::inserter(sizes, sizes.end()), &Trial::batchSize);
-    return sizes.size() >= fewestSizesOfASweep &&
+    std::set<std::optional<std::int64_t>> lengths;
+    std::ranges::transform(trials, std::inserter(lengths, lengths.end()), &Trial::sequenceLength);
+    return std::max(sizes.size(), lengths.size()) >= fewestSizesOfASweep &&
            std::ranges::all_of(runs, [](const RunEntry& run) { return isOneOf(run.cause, {"", "gpu-oom"}); });
 }
 

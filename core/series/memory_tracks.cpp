@@ -4,7 +4,8 @@
 #include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/base/units.h"
-#include "core/patterns/table.h"
+#include "core/series/profile.h"
+#include "core/series/roles.h"
 
 #include <algorithm>
 #include <array>
@@ -23,6 +24,8 @@ constexpr double rounding = 1.005;
 
 std::vector<std::string> wordsOf(const Series& series) {
     // These spellings are nvidia-smi's, whereas a `memory_used` may be anyone's.
+    if (series.name == "memory.reserved")
+        return {"driver", "overhead"};
     const std::string name =
         series.name == "Memory-Usage" ? "gpu memory used" : replaceAll(series.name, "memory.used", "gpu memory used");
     return nameWords(replaceAll(replaceAll(name, "iB", "ib"), "%", " percent "));
@@ -57,20 +60,50 @@ std::optional<double> onlyCredibleUnit(const Series& series) {
     return highest < mostGibibytes && !whole ? std::optional(gibibyte) : std::nullopt;
 }
 
-bool hasSibling(const Records& run, const Series& series, auto test) {
-    return std::ranges::any_of(run.series,
-                               [&](const Series& other) { return other.source == series.source && test(other); });
+std::string labelOf(const Series& series, const std::string& table) {
+    return PatternTable::named(table).labelOf(join(wordsOf(series), "_"));
 }
 
-/// A plain `memory` may be the host's. It is taken for the GPU's only as part of a record of training, with a unit.
-std::optional<double> unitOfPlainMemory(const Records& run, const Series& series) {
-    if (placeOf(series, series.last.at).empty() && !series.device)
+bool hasReadings(const Series& series) {
+    return series.max && series.max->value > 0;
+}
+
+/// Empty where the digest did not keep the line.
+std::string_view lineOf(const Records& run, const Series& series, const Position& at) {
+    const std::vector<NotedLine>& lines = fileOf(run, series, at).lines;
+    const auto found = std::ranges::find(lines, at.line, &NotedLine::line);
+    return found == lines.end() ? std::string_view() : found->body();
+}
+
+/// A plain `memory` may be the host's. It is the GPU's only in the records of a trainer that is known to mean that.
+std::optional<MemoryTrack> trackOfPlainMemory(const Records& run, std::size_t index) {
+    const Series& series = run.series[index];
+    std::string context = series.name + " beside";
+    for (const Series& other : run.series)
+        if (other.source == series.source)
+            context += " " + other.name;
+    context.append(" in ").append(lineOf(run, series, series.first.at));
+    const std::string measure = PatternTable::named("memory/plain-sources").labelOf(context);
+    if (measure.empty())
         return std::nullopt;
-    if (const auto stated = bytesPerUnit(statedUnit(series)))
-        return stated;
-    // mmengine's files of scalars have it in MiB, beside their `data_time`.
-    const bool mmengine = hasSibling(run, series, [](const Series& other) { return other.name == "data_time"; });
-    return mmengine && isOneOf(series.name, {"memory", "val/memory"}) ? std::optional(mebibyte) : std::nullopt;
+    // Only mmengine's has no unit.
+    return MemoryTrack{.series = index,
+                       .kind = measure == "reserved" ? MemoryKind::Reserved : MemoryKind::Allocated,
+                       .bytesPerUnit = bytesPerUnit(statedUnit(series)).value_or(mebibyte),
+                       .runningMaximum = true};
+}
+
+/// Whether all of it was printed while the model was being built.
+bool precedesTraining(const Records& run, const Series& memory) {
+    if (memory.structured || memory.last.at.step != unknown)
+        return false;
+    const FileFacts& file = fileOf(run, memory, memory.last.at);
+    const auto loss = std::ranges::find_if(
+        file.series, [](const Series& series) { return series.count > 0 && roleOf(series) == Role::Loss; });
+    if (loss != file.series.end())
+        return loss->first.at.line > memory.last.at.line;
+    // With no loss to go by, a script's own readings may well be of its steps.
+    return PatternTable::named("memory/start-up-lines").foundIn(lineOf(run, memory, memory.last.at));
 }
 
 std::optional<MemoryTrack> trackOf(const Records& run, std::size_t index, std::string_view label,
@@ -88,8 +121,6 @@ std::optional<MemoryTrack> trackOf(const Records& run, std::size_t index, std::s
     std::optional<double> unit;
     if (label == "decimal-device")
         unit = 1e6;
-    else if (label == "plain" && !series.device)
-        unit = unitOfPlainMemory(run, series);
     else if (const std::string stated = statedUnit(series); !stated.empty())
         unit = bytesPerUnit(stated);
     else
@@ -110,29 +141,62 @@ std::optional<MemoryTrack> trackOf(const Records& run, std::size_t index, std::s
 } // namespace
 
 std::vector<MemoryTrack> memoryTracks(const Records& run) {
-    std::vector<MemoryTrack> certain;
-    std::vector<MemoryTrack> plain;
+    std::vector<MemoryTrack> tracks;
     for (std::size_t i = 0; i < run.series.size(); ++i) {
         const Series& series = run.series[i];
         const std::string name = join(wordsOf(series), "_");
         const std::string label = PatternTable::named("memory/series").labelOf(name);
-        if (label.empty() || label == "other" || !series.max || series.max->value <= 0)
+        if (label.empty() || label == "other" || !hasReadings(series))
             continue;
-        if (const auto track = trackOf(run, i, label, name))
-            (label == "plain" && !series.device ? plain : certain).push_back(*track);
+        if (auto track =
+                label == "plain" && !series.device ? trackOfPlainMemory(run, i) : trackOf(run, i, label, name)) {
+            track->isStartUp = precedesTraining(run, series);
+            tracks.push_back(*track);
+        }
     }
-    // Beside figures that say they are the GPU's, one that does not is likely the host's, unless it stays below them.
-    const auto highest = [&](const MemoryTrack& track) {
-        return run.series[track.series].max.value_or(Point()).value * track.bytesPerUnit;
-    };
-    const double limit = certain.empty() ? largestDevice : highest(std::ranges::max(certain, {}, highest)) * rounding;
-    const auto isTraining = [&](const MemoryTrack& track) {
-        return !placeOf(run.series[track.series], run.series[track.series].last.at).empty();
-    };
-    const bool loggedInTraining = std::ranges::any_of(certain, isTraining);
-    std::ranges::copy_if(plain, std::back_inserter(certain),
-                         [&](const MemoryTrack& track) { return !loggedInTraining || highest(track) <= limit; });
-    return certain;
+    return tracks;
+}
+
+std::vector<MemoryTrack> hostTracks(const Records& run) {
+    std::vector<MemoryTrack> tracks;
+    for (std::size_t i = 0; i < run.series.size(); ++i) {
+        const Series& series = run.series[i];
+        const std::string label = hasReadings(series) ? labelOf(series, "memory/host-series") : "";
+        if (label.empty() || label == "other")
+            continue;
+        if (const auto unit = label == "decimal-machine" ? std::optional(1e6) : bytesPerUnit(statedUnit(series)))
+            tracks.push_back({.series = i,
+                              .kind = label == "process"    ? MemoryKind::Process
+                                      : label == "unstated" ? MemoryKind::Unstated
+                                                            : MemoryKind::Machine,
+                              .bytesPerUnit = *unit,
+                              .runningMaximum = containsAny(lower(series.name), {"max", "peak"}),
+                              .isStartUp = precedesTraining(run, series)});
+    }
+    return tracks;
+}
+
+std::string unclaimedMemory(const Records& run) {
+    for (const Series& series : run.series)
+        if (series.count > 1 && bytesPerUnit(statedUnit(series)) && labelOf(series, "memory/series") == "plain")
+            return series.name;
+    return {};
+}
+
+std::string ownerOf(const Records& run, const MemoryTrack& track) {
+    const Series& series = run.series[track.series];
+    // On several nodes, or with one visible device each, many ranks have a GPU 0.
+    return track.device && !series.rank ? "GPU " + std::to_string(*track.device) : ownerOf(series);
+}
+
+std::string measureOf(const Records& run, const MemoryTrack& track) {
+    std::string name = run.series[track.series].name;
+    std::erase_if(name, isDigit);
+    return nameOf(track.kind) + "|" + name;
+}
+
+double highestBytes(const Records& run, const MemoryTrack& track) {
+    return run.series[track.series].max.value_or(Point()).value * track.bytesPerUnit;
 }
 
 double memoryCeiling(const Environment& environment, const std::vector<OomFigures>& messages) {

@@ -1,15 +1,13 @@
 #pragma once
 
+#include "core/series/memory_pattern.h"
 #include "core/series/memory_tracks.h"
-#include "core/series/scope.h"
 
 namespace runsleuth {
 
 /// The use and pattern of one attempt, which ended with `oom` if it has one. `tracks` are the run's.
 MemoryUse memoryUseOf(const Records& run, const std::vector<MemoryTrack>& tracks, const Scope& attempt,
                       const Environment& environment, const EnteredFigures& entered, std::optional<OomFigures> oom);
-/// `12 MiB per step`
-std::string growthOf(const Leak& leak);
 
 /// The allocations of one stack that are alive at some moment of a snapshot's trace.
 struct LiveGroup {

@@ -1,13 +1,12 @@
 #include "core/series/sweep.h"
 
-#include "core/base/numbers.h"
-#include "core/base/paths.h"
-#include "core/base/phrases.h"
 #include "core/base/search.h"
 #include "core/base/strings.h"
+#include "core/base/units.h"
 #include "core/series/profile.h"
 #include "core/series/roles.h"
 #include "core/series/settings.h"
+#include "core/series/sweep_analysis.h"
 
 #include <fmt/core.h>
 
@@ -16,29 +15,45 @@ namespace runsleuth {
 namespace {
 
 using Outcome = Trial::Outcome;
+using Variable = SweepGroup::Variable;
 
-constexpr std::int64_t manySteps = 100;
+/// The share of the readings that compilation and warm-up slow down.
+constexpr double warmUp = 0.25;
+/// A model's name may be a long path.
+constexpr std::size_t longestCondition = 40;
+
+std::optional<double> typicalOf(const Run& run, const Attempt& attempt, const Series& series) {
+    std::vector<Point> points = profileOf(run, series, nullptr).overview;
+    std::erase_if(points, [&](const Point& point) {
+        const bool isOfAnother =
+            run.attempts.size() > 1 &&
+            (series.source != attempt.file || point.at.line < attempt.firstLine || point.at.line > attempt.lastLine);
+        // The first step is mostly compilation.
+        return isOfAnother || (series.counts == Abscissa::Step && (point.at.step == 0 || point.at.step == 1));
+    });
+    const double value = medianOf(stretch(points, warmUp, 1));
+    return value > 0 ? std::optional(value) : std::nullopt;
+}
 
 std::optional<double> samplesPerSecond(const Run& run, const Attempt& attempt) {
-    const auto typical = [&](const Series& series) {
-        std::vector<Point> points = profileOf(run, series, nullptr).overview;
-        if (run.attempts.size() > 1)
-            std::erase_if(points, [&](const Point& point) {
-                return series.source != attempt.file || point.at.line < attempt.firstLine ||
-                       point.at.line > attempt.lastLine;
-            });
-        const double value = medianOf(stretch(points, 0.25, 1));
-        return value > 0 ? std::optional(value) : std::nullopt;
-    };
-    const auto length = countSetting(run.config, "sequence-length");
     for (const std::size_t index : seriesWithRole(run, Role::Throughput)) {
         const Series& series = run.series[index];
         const std::string name = join(nameWords(series.name), "_") + " " + series.unit;
         if (PatternTable::named("series/samples-per-second").foundIn(name))
-            return typical(series);
-        if (const auto tokens = typical(series);
-            length && tokens && PatternTable::named("series/tokens-per-second").foundIn(name))
-            return *tokens / static_cast<double>(*length);
+            return typicalOf(run, attempt, series);
+        if (const auto tokens = typicalOf(run, attempt, series);
+            attempt.sequenceLength && tokens && PatternTable::named("series/tokens-per-second").foundIn(name))
+            return *tokens / static_cast<double>(*attempt.sequenceLength);
+    }
+    // With accumulation, a logged time may be that of an update or of a batch.
+    if (!attempt.batch.size || attempt.batch.accumulation > 1)
+        return std::nullopt;
+    for (const std::size_t index : seriesWithRole(run, Role::StepTime)) {
+        const Series& series = run.series[index];
+        const std::optional<double> unit = secondsPerUnit(series.unit);
+        if (const auto time = unit ? typicalOf(run, attempt, series) : std::nullopt;
+            time && unit && !isCumulative(profileOf(run, series, nullptr).tail))
+            return static_cast<double>(*attempt.batch.size) / (*time * *unit);
     }
     return std::nullopt;
 }
@@ -48,165 +63,81 @@ Outcome outcomeOf(const Attempt& attempt) {
         return attempt.oom && attempt.oom->isCrowdedOut() ? Outcome::CrowdedOut : Outcome::OutOfMemory;
     if (attempt.status == Status::Failed)
         return Outcome::FailedOtherwise;
-    return attempt.status == Status::Completed || attempt.steps >= manySteps ? Outcome::Passed : Outcome::Unclear;
+    return attempt.status == Status::Completed || attempt.steps >= stepsThatPass ? Outcome::Passed : Outcome::Unclear;
+}
+
+/// What the trials of a group have in common.
+std::map<std::string, std::string> conditionsOf(const Trial& trial, Variable variable) {
+    std::map<std::string, std::string> conditions = trial.conditions;
+    if (variable == Variable::SequenceLength) {
+        conditions.erase(trial.lengthKey);
+        if (trial.batchSize)
+            conditions["batch size"] = std::to_string(*trial.batchSize);
+    }
+    return conditions;
+}
+
+std::string labelOf(const std::map<std::string, std::string>& conditions) {
+    std::vector<std::string> parts;
+    parts.reserve(conditions.size());
+    for (const auto& [key, value] : conditions)
+        parts.push_back(key == "GPU" ? value : key + " " + shorten(value, longestCondition));
+    return parts.empty() ? "All runs" : join(parts, ", ");
 }
 
 /// A run that died before it printed its GPU or model goes with those that agree in all that it did print.
-std::vector<SweepGroup> grouped(std::vector<Trial> trials) {
+std::vector<SweepGroup> grouped(std::vector<Trial> trials, Variable variable) {
     std::ranges::stable_sort(trials, std::greater<>(), [](const Trial& trial) { return trial.conditions.size(); });
     std::vector<SweepGroup> groups;
+    std::vector<std::map<std::string, std::string>> shared;
     for (Trial& trial : trials) {
-        auto group = std::ranges::find_if(groups, [&](const SweepGroup& each) {
-            return std::ranges::all_of(trial.conditions, [&](const auto& condition) {
-                const auto& known = each.trials.front().conditions;
+        auto conditions = conditionsOf(trial, variable);
+        const auto agrees = [&](const auto& known) {
+            return std::ranges::all_of(conditions, [&](const auto& condition) {
                 return !known.contains(condition.first) || known.at(condition.first) == condition.second;
             });
-        });
-        if (group == groups.end()) {
-            std::vector<std::string> parts;
-            parts.reserve(trial.conditions.size());
-            for (const auto& [key, value] : trial.conditions)
-                parts.push_back(key == "GPU" ? value : key + " " + shorten(value, 40));
-            group = groups.insert(groups.end(), {.label = parts.empty() ? "All runs" : join(parts, ", ")});
+        };
+        const auto index = static_cast<std::size_t>(std::ranges::find_if(shared, agrees) - shared.begin());
+        if (index == groups.size()) {
+            groups.push_back({.label = labelOf(conditions), .variable = variable});
+            shared.push_back(std::move(conditions));
         }
-        group->trials.push_back(std::move(trial));
+        groups[index].trials.push_back(std::move(trial));
     }
     return groups;
 }
 
-void predict(SweepGroup& group) {
-    std::vector<std::pair<double, double>> points;
+bool varies(const SweepGroup& group) {
     std::set<std::int64_t> sizes;
-    for (const Trial& trial : group.trials) {
-        if (trial.outcome == Outcome::Passed && trial.batchSize && trial.peakBytes) {
-            points.emplace_back(static_cast<double>(*trial.batchSize), *trial.peakBytes);
-            sizes.insert(*trial.batchSize);
-        }
-    }
-    const Line line = fitLine(points);
-    if (sizes.size() < 2 || line.slope <= 0 || line.explained < 0.9 || line.intercept < -0.05 * points.front().second)
-        return;
-    group.fit = {.fixedBytes = line.intercept, .bytesPerSample = line.slope};
-    if (!group.capacityBytes)
-        return;
-    const std::int64_t passed = group.largestPassed.value_or(1);
-    const double exact = (*group.capacityBytes - line.intercept) / line.slope;
-    const auto spread = static_cast<double>(*sizes.rbegin() - *sizes.begin());
-    const bool bounded = group.smallestOom > passed;
-    // A line says little far beyond the sizes that it was fitted to.
-    if (exact > static_cast<double>(passed) + (20 * spread) || (group.smallestOom && !bounded) ||
-        (bounded && exact > 1.5 * static_cast<double>(group.smallestOom.value_or(0))))
-        return;
-    const double doubt =
-        2 * line.scatter / line.slope * (1 + (std::max(0.0, exact - static_cast<double>(passed)) / spread));
-    // The CUDA context and fragmentation take some of the device beyond what a log counts.
-    const double unseen = (sizes.size() == 2 ? 0.08 : 0.04) * *group.capacityBytes / line.slope;
-    const auto within = [&](double size) {
-        return std::clamp<std::int64_t>(wholeNumber(std::floor(size)).value_or(passed), passed,
-                                        bounded ? group.smallestOom.value_or(0) - 1
-                                                : std::numeric_limits<std::int64_t>::max());
-    };
-    group.prediction = {.largest = within(exact), .low = within(exact - doubt - unseen), .high = within(exact + doubt)};
+    for (const Trial& trial : group.trials)
+        if (const std::optional<std::int64_t> size = group.sizeOf(trial))
+            sizes.insert(*size);
+    return sizes.size() > 1;
 }
 
-void recommend(SweepGroup& group) {
-    if (!group.largestPassed || (group.smallestOom ? group.smallestOom <= group.largestPassed : !group.prediction))
-        return;
-    const std::int64_t safe = group.prediction ? group.prediction->low : *group.largestPassed;
-    const std::int64_t wanted = group.smallestOom.value_or(safe);
-    std::int64_t accumulation = (wanted + safe - 1) / safe;
-    while (wanted % accumulation != 0)
-        ++accumulation;
-    group.recommendation = {.batchSize = wanted / accumulation, .accumulation = accumulation, .replaces = wanted};
-}
+/// By batch size, and by length where that varies at one batch size. A run of a grid is in one group of each kind.
+std::vector<SweepGroup> groupsOf(std::vector<Trial> trials) {
+    std::vector<Trial> ofKnownLength;
+    std::ranges::copy_if(trials, std::back_inserter(ofKnownLength),
+                         [](const Trial& trial) { return trial.sequenceLength.has_value(); });
+    std::vector<SweepGroup> byLength = grouped(std::move(ofKnownLength), Variable::SequenceLength);
+    std::erase_if(byLength, [](const SweepGroup& group) { return !varies(group); });
+    std::set<std::tuple<std::int64_t, int, std::string>> shown;
+    for (const SweepGroup& group : byLength)
+        for (const Trial& trial : group.trials)
+            shown.emplace(trial.runId, trial.launch, trial.name);
 
-std::string whereAllRanOut(SweepGroup& group, const std::vector<const Trial*>& ooms) {
-    std::vector<const Trial*> late = ooms;
-    std::erase_if(late, [](const Trial* trial) { return trial->steps < manySteps; });
-    const bool smallerPassed = !late.empty() && std::ranges::any_of(group.trials, [&](const Trial& trial) {
-        return trial.outcome == Outcome::Passed && trial.batchSize < late.front()->batchSize;
+    std::vector<SweepGroup> groups = grouped(std::move(trials), Variable::BatchSize);
+    std::erase_if(groups, [&](const SweepGroup& group) {
+        return !varies(group) && std::ranges::all_of(group.trials, [&](const Trial& trial) {
+            return shown.contains({trial.runId, trial.launch, trial.name});
+        });
     });
-    if (!late.empty() && !smallerPassed && late.back()->batchSize >= 4 * late.front()->batchSize.value_or(0)) {
-        group.batchSizeMatters = false;
-        return fmt::format(
-            "Batch size is not the lever: {} trained for {} steps and {} for {}, and then both ran out of memory. "
-            "Look for an unusually long sample, or for memory that builds up.",
-            late.back()->batchSize.value_or(0), late.back()->steps, late.front()->batchSize.value_or(0),
-            late.front()->steps);
-    }
-    if (ooms.empty() || group.largestPassed)
-        return {};
-    return late.empty() ? fmt::format("None of the batch sizes tried is small enough; the smallest was {}.",
-                                      group.smallestOom.value_or(0))
-                        : fmt::format("No batch size passed. The smallest, {}, also ran out of memory; a much smaller "
-                                      "one would show whether size is the lever.",
-                                      group.smallestOom.value_or(0));
+    std::ranges::move(byLength, std::back_inserter(groups));
+    return groups;
 }
 
-std::string whereSomePassed(SweepGroup& group) {
-    predict(group);
-    recommend(group);
-    const std::int64_t passed = group.largestPassed.value_or(0);
-    std::string text = fmt::format("The largest batch that passed is {}", passed);
-    text += group.smallestOom ? fmt::format(", and the smallest that ran out of memory is {}.", *group.smallestOom)
-                              : ", and none ran out of memory.";
-    if (group.smallestOom > passed || (group.fit && !group.smallestOom))
-        group.batchSizeMatters = true;
-    else if (group.smallestOom)
-        text += " The two overlap, so something besides the batch size varies.";
-    if (group.fit)
-        text +=
-            fmt::format(" Memory is about {} plus {} per sample.", readableBytes(std::max(0.0, group.fit->fixedBytes)),
-                        readableBytes(group.fit->bytesPerSample));
-    if (const auto& prediction = group.prediction)
-        text += prediction->low == prediction->high
-                    ? fmt::format(" The largest that should fit is {}.", prediction->largest)
-                    : fmt::format(" The largest that should fit is {} (between {} and {}).", prediction->largest,
-                                  prediction->low, prediction->high);
-    else if (group.fit && !group.capacityBytes)
-        text += " No file states the GPU's capacity; enter it to get the largest batch that should fit.";
-    else
-        text += " These runs do not support a prediction of the limit.";
-    if (const auto& advice = group.recommendation)
-        text +=
-            advice->accumulation > 1
-                ? fmt::format(
-                      " In place of {}, use {} with {} times the gradient accumulation, which keeps the global batch.",
-                      advice->replaces, advice->batchSize, advice->accumulation)
-                : fmt::format(" To be safe, use no more than {}.", advice->batchSize);
-    return text;
-}
-
-void analyse(SweepGroup& group) {
-    std::ranges::stable_sort(group.trials, [](const Trial& a, const Trial& b) {
-        return a.batchSize == b.batchSize ? naturalLess(a.name, b.name) : a.batchSize < b.batchSize;
-    });
-    std::vector<const Trial*> ooms;
-    for (const Trial& trial : group.trials) {
-        if (trial.capacityBytes)
-            group.capacityBytes = std::min(group.capacityBytes.value_or(*trial.capacityBytes), *trial.capacityBytes);
-        if (trial.batchSize && trial.outcome == Outcome::Passed)
-            group.largestPassed = trial.batchSize;
-        if (trial.batchSize && trial.outcome == Outcome::OutOfMemory)
-            ooms.push_back(&trial);
-    }
-    group.smallestOom = ooms.empty() ? std::nullopt : ooms.front()->batchSize;
-    group.summary = whereAllRanOut(group, ooms);
-    if (group.summary.empty())
-        group.summary = group.largestPassed ? whereSomePassed(group)
-                                            : "No run with a known batch size passed or ran out of memory.";
-    if (const auto crowded = std::ranges::count(group.trials, Outcome::CrowdedOut, &Trial::outcome); crowded > 0)
-        group.summary +=
-            " Set aside: " + counted(crowded, "run") + " that ran out because another process held the GPU.";
-    if (const auto unsized = std::ranges::count_if(group.trials, [](const Trial& trial) { return !trial.batchSize; });
-        unsized > 0)
-        group.summary +=
-            " No file states the batch size of " + counted(unsized, "run") + "; it can be entered by hand.";
-}
-
-} // namespace
-
-std::vector<Trial> trialsOf(const Run& run) {
+std::map<std::string, std::string> conditionsOf(const Run& run) {
     std::map<std::string, std::string> conditions;
     if (const std::string gpu = run.environment.fact("gpu"); !gpu.empty())
         conditions["GPU"] = gpu;
@@ -214,31 +145,49 @@ std::vector<Trial> trialsOf(const Run& run) {
         if (const auto setting = findSetting(run.config, list); setting != run.config.end())
             conditions[std::string(afterLast(setting->first, '.'))] = setting->second.value.text;
     for (const auto& [key, entry] : run.config)
-        if (isOneOf(key, {"fp16", "bf16"}))
-            conditions[key] = entry.value.text;
+        if (isOneOf(afterLast(key, '.'), {"fp16", "bf16", "gradient_checkpointing"}))
+            conditions[std::string(afterLast(key, '.'))] = entry.value.text;
+    return conditions;
+}
+
+} // namespace
+
+std::vector<Trial> trialsOf(const Run& run) {
+    const std::map<std::string, std::string> conditions = conditionsOf(run);
+    const std::optional<CountSetting> length = findCount(run.config, "tokens-per-sample");
     std::vector<Trial> trials;
     trials.reserve(run.attempts.size());
-    for (const Attempt& attempt : run.attempts)
-        trials.push_back(
-            {.runId = run.entry.id,
-             .name = run.entry.name + (run.attempts.size() > 1 ? fmt::format(" (attempt {})", trials.size() + 1) : ""),
-             .batchSize = attempt.batch.size ? attempt.batch.size : attempt.batch.global,
-             .status = attempt.status,
-             .cause = attempt.cause,
-             .outcome = outcomeOf(attempt),
-             .peakBytes = attempt.peakBytes,
-             .samplesPerSecond = samplesPerSecond(run, attempt),
-             .steps = attempt.steps,
-             .capacityBytes = run.memory.capacityBytes,
-             .conditions = conditions});
+    for (const Attempt& attempt : run.attempts) {
+        Trial trial{.runId = run.entry.id,
+                    .name = run.entry.name +
+                            (run.attempts.size() > 1 ? fmt::format(" (attempt {})", trials.size() + 1) : ""),
+                    .batchSize = attempt.batch.size ? attempt.batch.size : attempt.batch.global,
+                    .globalBatch = attempt.batch.global,
+                    .sequenceLength = attempt.sequenceLength,
+                    .status = attempt.status,
+                    .cause = attempt.cause,
+                    .outcome = outcomeOf(attempt),
+                    .peakBytes = attempt.peakBytes,
+                    .samplesPerSecond = samplesPerSecond(run, attempt),
+                    .retriedAllocations = attempt.retriedAllocations,
+                    .steps = attempt.steps,
+                    .counts = attempt.counts,
+                    .capacityBytes = run.memory.capacityBytes,
+                    .conditions = conditions};
+        if (length && attempt.sequenceLength) {
+            trial.lengthKey = afterLast(length->key, '.');
+            trial.conditions[trial.lengthKey] = std::to_string(*attempt.sequenceLength);
+        }
+        trials.push_back(std::move(trial));
+    }
     return trials;
 }
 
 Sweep sweepOf(std::vector<Trial> trials) {
-    Sweep sweep{.groups = grouped(std::move(trials))};
+    Sweep sweep{.groups = groupsOf(std::move(trials))};
     sweep.groups.resize(std::max<std::size_t>(sweep.groups.size(), 1));
     for (SweepGroup& group : sweep.groups)
-        analyse(group);
+        group = inWords(analysed(std::move(group)));
     std::ranges::stable_sort(sweep.groups, std::greater<>(),
                              [](const SweepGroup& group) { return group.trials.size(); });
     return sweep;

@@ -2,6 +2,7 @@
 
 #include "core/base/search.h"
 #include "core/verdict/advice/feature_adviser.h"
+#include "core/verdict/advice/memory_plan.h"
 #include "core/verdict/advice/message_adviser.h"
 #include "core/verdict/advice/rule_adviser.h"
 #include "core/verdict/advice/version_adviser.h"
@@ -115,6 +116,7 @@ auto orderOf(const Offer& offer) {
 }
 
 Advice settled(Proposals proposals, const Brief& brief) {
+    proposals = weighedForMemory(std::move(proposals), brief);
     Advice advice{.collect = whatToCollect(brief), .withheld = std::move(proposals.withheld)};
     for (WrongTurn& turn : proposals.willNotHelp)
         if (std::ranges::count(advice.willNotHelp, turn.title, &WrongTurn::title) == 0)

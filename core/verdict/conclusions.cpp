@@ -1,5 +1,7 @@
 #include "core/verdict/conclusions.h"
 
+#include "core/series/settings.h"
+#include "core/verdict/advice/memory_plan.h"
 #include "core/verdict/diagnoses.h"
 #include "core/verdict/fingerprint.h"
 
@@ -55,6 +57,8 @@ Attempt summaryOf(const AttemptFacts& facts, const Conclusions& conclusions) {
                     .batch = facts.batch,
                     .peakBytes = conclusions.memory.peakBytes,
                     .oom = conclusions.memory.oom,
+                    .retriedAllocations = conclusions.memory.retries.has_value(),
+                    .sequenceLength = countSetting(facts.config, "tokens-per-sample"),
                     .steps = facts.reach.steps,
                     .counts = unitOfSteps(facts.reach)};
     std::ranges::transform(facts.scope->parts(), std::back_inserter(attempt.spans), spanOf);
@@ -93,6 +97,8 @@ Conclusions conclusionsOfOne(const AttemptFacts& attempt, const Judgement& judge
     one.verdict = one.diagnoses.empty() ? verdictWithoutDiagnosis(attempt, outcome) : one.diagnoses.front().summary;
     if (!one.diagnoses.empty())
         one.failure = failureOf(judgement, one.diagnoses.front(), project);
+    if (!judgement.causes.ranked.empty())
+        one.memory.plan = planFor(judgement.causes.ranked.front(), one.memory);
     one.attempts = {summaryOf(attempt, one)};
     one.marks = marksOf(attempt.records, judgement.measurements.findings, one);
     return one;
@@ -142,7 +148,10 @@ Conclusions conclusionsOf(std::span<const AttemptFacts> attempts, std::span<cons
     // All attempts ran on one kind of device, and the plots show them all.
     MemoryUse& memory = conclusions.memory;
     for (const Attempt& attempt : summaries) {
-        memory.peakBytes = std::max(memory.peakBytes, attempt.peakBytes);
+        if (attempt.peakBytes > memory.peakBytes) {
+            memory.peakBytes = attempt.peakBytes;
+            memory.peakPlace = "in an earlier launch";
+        }
         if (!memory.capacityBytes && attempt.oom)
             memory.capacityBytes = attempt.oom->capacity;
     }

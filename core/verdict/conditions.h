@@ -13,7 +13,8 @@ struct Grounds {
     const AttemptFacts& attempt;
     const Endings& endings;
     const Findings& findings;
-    const Scene* scene = nullptr; ///< Null until the root is known.
+    const Scene* scene = nullptr;      ///< Null until the root is known.
+    const MemoryUse* memory = nullptr; ///< Null until it is measured.
 };
 
 /// How an exception stands to the root of its traceback, nearest first.

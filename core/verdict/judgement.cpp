@@ -44,8 +44,11 @@ Judgement judge(const AttemptFacts& attempt, const KnowledgeBase& knowledge, std
     const Scene scene = sceneOf(attempt, outcome, root, builtInLevers());
     root.failure.situation = scene.situation;
     const Measurements measurements = measure(attempt, outcome, root);
-    const Grounds grounds{
-        .attempt = attempt, .endings = outcome.endings, .findings = measurements.findings, .scene = &scene};
+    const Grounds grounds{.attempt = attempt,
+                          .endings = outcome.endings,
+                          .findings = measurements.findings,
+                          .scene = &scene,
+                          .memory = &measurements.memory};
     const Causes causes = causesOf(grounds, outcome, root, knowledge);
     return {.outcome = outcome,
             .root = root,

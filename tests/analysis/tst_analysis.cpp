@@ -33,14 +33,14 @@ class AnalysisTest : public QObject {
 
 private Q_SLOTS:
     void aLeakHasItsRateAndItsEnd() {
-        const RunPtr run = withMemory("mem", [](int step) { return 4 + (0.02 * step) + (0.1 * noise(step)); });
+        const RunPtr run = withMemory("gpu_mem", [](int step) { return 4 + (0.02 * step) + (0.1 * noise(step)); });
         CHECK_EQUAL(run->memory.pattern, "leak");
         QVERIFY(std::abs((run->memory.leak.value().bytesPerStep / (1U << 30U)) - 0.02) < 0.001);
         QVERIFY(std::abs(run->memory.leak.value().fullAtStep.value() - 1000) < 20);
     }
 
     void warmUpAndARunningMaximumAreNoLeak() {
-        CHECK_EQUAL(withMemory("mem", [](int step) { return 18 - (12 * std::exp(-step / 40.0)); })->memory.pattern,
+        CHECK_EQUAL(withMemory("gpu_mem", [](int step) { return 18 - (12 * std::exp(-step / 40.0)); })->memory.pattern,
                     "steady");
         double highest = 0;
         CHECK_EQUAL(
@@ -48,7 +48,7 @@ private Q_SLOTS:
                        [&](int step) { return highest = std::max(highest, 12 - std::log(0.5001 + noise(step))); })
                 ->memory.leak.has_value(),
             false);
-        CHECK_EQUAL(withMemory("mem", [](int step) { return step == 300 ? 20 : 10; })->memory.pattern, "spike");
+        CHECK_EQUAL(withMemory("gpu_mem", [](int step) { return step == 300 ? 20 : 10; })->memory.pattern, "spike");
     }
 
     void thePeakLeavesOutOtherProcessesAndSystemMemory() {
@@ -61,7 +61,7 @@ private Q_SLOTS:
         CHECK_EQUAL(group.largestPassed, 64);
         CHECK_EQUAL(group.smallestOom, 128);
         QVERIFY(std::abs(group.prediction.value().largest - 105) <= 1);
-        CHECK_EQUAL(group.recommendation.value().batchSize * group.recommendation.value().accumulation, 128);
+        CHECK_EQUAL(group.recommendation.value().size * group.recommendation.value().accumulation, 128);
         CHECK_EQUAL(group.trials.front().samplesPerSecond, 160.0);
         QVERIFY(!sweepOfLogs({sweepLog(16), sweepLog(128)}).groups.front().prediction);
     }

@@ -4,7 +4,7 @@
 namespace {
 
 std::string stepsWithMemory(int last) {
-    return steps(1, last, [](int step) { return "loss=" + std::to_string(2 + noise(step)) + " mem=900MiB"; });
+    return steps(1, last, [](int step) { return "loss=" + std::to_string(2 + noise(step)) + " gpu_mem=900MiB"; });
 }
 
 std::string launchLine() {

@@ -87,7 +87,7 @@ std::string sweepLog(int batchSize) {
     return start +
            steps(1, 30,
                  [&](int step) {
-                     return fmt::format("loss={:.3f} memory={:.2f}GiB samples_per_sec={}", 3 - (0.05 * step), needed,
+                     return fmt::format("loss={:.3f} gpu_mem={:.2f}GiB samples_per_sec={}", 3 - (0.05 * step), needed,
                                         10 * batchSize);
                  }) +
            "Training complete\n";

@@ -76,7 +76,7 @@ class RunPageTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         m_plain = diagnosed(steps(1, stepCount, [](int step) {
-            return "loss=" + std::to_string(2 + noise(step)) + " mem=" + std::to_string(900 + (step % 7)) + "MiB";
+            return "loss=" + std::to_string(2 + noise(step)) + " gpu_mem=" + std::to_string(900 + (step % 7)) + "MiB";
         }));
     }
     void init() {

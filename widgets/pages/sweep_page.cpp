@@ -26,10 +26,10 @@ LaunchId launchOf(const Trial& trial) {
 
 std::string csvOf(const SweepGroup& group) {
     const auto number = [](std::optional<double> value) { return value ? exactNumber(*value) : ""; };
-    std::string text = "name,batch_size,outcome,cause,peak_bytes,samples_per_second\n";
+    std::string text = "name,batch_size,outcome,cause,peak_bytes,samples_per_second,sequence_length\n";
     for (const Trial& trial : group.trials)
         text += join({csvField(trial.name), number(trial.batchSize), nameOf(trial.outcome), trial.cause,
-                      number(trial.peakBytes), number(trial.samplesPerSecond)},
+                      number(trial.peakBytes), number(trial.samplesPerSecond), number(trial.sequenceLength)},
                      ",") +
                 "\n";
     return text;
@@ -70,7 +70,8 @@ SweepPage::SweepPage(const Requests& requests)
     });
     m_plot->navigator()->onCursor = [this](Ruler, double x) {
         if (const Trial* trial = trialNear(x))
-            m_readout->setText(qs(join(rowsOf(SweepGroup{.trials = {*trial}}).back(), "  ·  ") + " steps"));
+            m_readout->setText(
+                qs(join(rowsOf(SweepGroup{.variable = group().variable, .trials = {*trial}}).back(), "  ·  ")));
     };
     m_plot->navigator()->onClick = [this, &requests](QCPAxisRect*, double x, bool twice) {
         if (const Trial* trial = trialNear(x); trial != nullptr && twice)
@@ -99,10 +100,10 @@ void SweepPage::enterCapacity(const Requests& requests) const {
     requests.enterFigure(launches, Figure::CapacityBytes, counted(std::ssize(launches), "run"));
 }
 
-const Trial* SweepPage::trialNear(double batchSize) const {
+const Trial* SweepPage::trialNear(double size) const {
     const auto found = std::ranges::min_element(group().trials, {}, [&](const Trial& trial) {
-        return trial.batchSize ? std::abs(static_cast<double>(*trial.batchSize) - batchSize)
-                               : std::numeric_limits<double>::infinity();
+        const std::optional<std::int64_t> own = group().sizeOf(trial);
+        return own ? std::abs(static_cast<double>(*own) - size) : std::numeric_limits<double>::infinity();
     });
     return found == group().trials.end() ? nullptr : &*found;
 }
@@ -112,13 +113,15 @@ void SweepPage::showSweep(const Sweep& sweep) {
     const int before = m_groups->currentIndex();
     m_groups->clear();
     for (const SweepGroup& each : sweep.groups)
-        m_groups->addItem(qs(each.label + " (" + counted(std::ssize(each.trials), "run") + ")"));
+        m_groups->addItem(qs((each.isByLength() ? "By length: " : "") + each.label + " (" +
+                             counted(std::ssize(each.trials), "run") + ")"));
     m_groups->setCurrentIndex(before > 0 && before < m_groups->count() ? before : 0);
     showGroup();
 }
 
 void SweepPage::showGroup() {
-    m_summary->setText("<big>" + escaped(group().summary) + "</big>");
+    m_summary->setText("<big><b>" + escaped(group().headline) + "</b></big><br>" +
+                       escaped(trim(std::string_view(group().summary).substr(group().headline.size()))));
     m_readout->setText(QString(PlotNavigator::help) + ". Double-click to open a run.");
     m_trials->setTable(rowsOf(group()));
     m_viewpoint->clear();

@@ -14,7 +14,7 @@ class TableModel;
 class TreeView;
 class Viewpoint;
 
-/// What a sweep of batch sizes says, above its plot and its runs.
+/// What a sweep of batch sizes or sequence lengths says, above its plot and its runs.
 class SweepPage final : public QWidget {
 public:
     explicit SweepPage(const Requests& requests);
@@ -26,7 +26,7 @@ private:
     [[nodiscard]] const SweepGroup& group() const;
     void enterBatchSize(const Requests& requests) const;
     void enterCapacity(const Requests& requests) const;
-    [[nodiscard]] const Trial* trialNear(double batchSize) const;
+    [[nodiscard]] const Trial* trialNear(double size) const;
     void showGroup();
 
     Sweep m_sweep{.groups = {{}}};

@@ -31,6 +31,7 @@ struct Panel {
     std::vector<Level> levels;
     bool fromZero = false;
     std::optional<std::int64_t> partsAt;
+    std::optional<std::int64_t> lastStep; ///< An axis of steps reaches this far, however early its lines end.
     QString failureLabel;
     Ruler ruler = Ruler::Step; ///< Known once its curves are read.
 };
@@ -42,8 +43,6 @@ inline constexpr std::size_t mostSeparateLines = 3;
 
 /// One metric on all its ranks.
 Panel panelOf(const RunPtr& run, const QString& name, const std::vector<std::size_t>& series);
-/// One for each device; where there are many, one for all.
-std::vector<Panel> memoryPanels(const RunPtr& run);
 /// Of each run, the device that it filled most. It has no lines where neither run states its memory.
 Panel memoryOverlay(const RunPtr& a, const RunPtr& b);
 

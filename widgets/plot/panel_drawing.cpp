@@ -166,6 +166,9 @@ void PanelDrawing::draw(double from, double to, int columns, bool fitY) {
         }
         drawn.low->data()->set(low, true);
         drawn.high->data()->set(high, true);
+        // A band that is one reading wide has no area.
+        for (QCPGraph* edge : {drawn.low, drawn.high})
+            edge->setScatterStyle(low.size() == 1 ? QCPScatterStyle(QCPScatterStyle::ssDisc, 4) : QCPScatterStyle());
     }
     for (const Panel::Level& level : m_panel.levels)
         extent.include(level.value);

@@ -80,6 +80,8 @@ void sortByRuler(PlotData& data) {
             PlotData::Stretch& stretch = data.stretches[ruler];
             stretch.firstX = std::fmin(stretch.firstX, line.curve->firstX);
             stretch.lastX = std::fmax(stretch.lastX, line.curve->lastX);
+            if (ruler == Ruler::Step && panel.lastStep)
+                stretch.lastX = std::fmax(stretch.lastX, static_cast<double>(*panel.lastStep));
             stretch.curves.push_back(line.curve);
             lines[ruler].push_back(std::move(line));
         }

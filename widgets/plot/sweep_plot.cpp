@@ -22,6 +22,8 @@ constexpr double fitPastCapacity = 1.05;
 constexpr double roomAbove = 1.2;
 constexpr double logarithmicRoomBelow = 1.3;
 constexpr double roomBeside = 0.04;
+/// A landmark's label stands to the left of its line.
+constexpr double roomBefore = 0.2;
 /// So that one tiny value does not flatten the rest of a log scale.
 constexpr double widestLogarithmicRatio = 1000;
 
@@ -39,24 +41,50 @@ std::pair<QString, QCPScatterStyle> lookOf(Outcome outcome) {
     return looks.at(static_cast<std::size_t>(outcome));
 }
 
-void drawFit(QCPAxisRect* axes, const SweepGroup& group, double lastSize) {
+void drawFit(QCPAxisRect* axes, const SweepGroup& group, const MemoryFit& fit, const QCPRange& sizes) {
+    QCPGraph* low = addGraph(axes);
+    QCPGraph* high = addGraph(axes);
+    low->setPen(Qt::NoPen);
+    high->setPen(Qt::NoPen);
+    high->setBrush(translucent(lineColour(0), 40));
+    high->setChannelFillGraph(low);
     QCPGraph* line = addGraph(axes);
     line->setPen(QPen(lineColour(0), 1, Qt::DotLine));
-    for (int i = 1; i <= piecesOfTheFit; ++i) {
-        const double size = lastSize * i / piecesOfTheFit;
-        const double bytes = group.fit->fixedBytes + (group.fit->bytesPerSample * size);
-        if (bytes < fitPastCapacity * group.capacityBytes.value_or(bytes))
-            line->addData(size, bytes / bytesPerGibibyte);
+    for (int i = 0; i <= piecesOfTheFit; ++i) {
+        const double size = sizes.lower + (sizes.size() * i / piecesOfTheFit);
+        if (fit.at(size) <= 0 || fit.at(size) > fitPastCapacity * group.capacityBytes.value_or(fit.at(size)))
+            continue;
+        line->addData(size, fit.at(size) / bytesPerGibibyte);
+        low->addData(size, fit.lowAt(size) / bytesPerGibibyte);
+        high->addData(size, fit.highAt(size) / bytesPerGibibyte);
     }
+    addToLegend(axes, high, "fit and its range");
 }
 
-void drawMemory(QCPAxisRect* axes, const SweepGroup& group, double lastSize) {
+/// The size to use, the cliff and the next to try, each at a height of its own.
+void drawLandmarks(QCPAxisRect* axes, const SweepGroup& group, bool withNext) {
+    const auto mark = [&](std::int64_t size, const QString& label, const QColor& colour, double along) {
+        addRule(axes, static_cast<double>(size), label.arg(size), colour, true, along);
+    };
+    if (group.recommendation)
+        mark(group.recommendation->size, "use %1", colourOf(Status::Completed, false), 0.6);
+    if (group.cliff)
+        mark(*group.cliff, "cliff at %1", alarm(), 0.9);
+    if (withNext && group.nextToTry)
+        mark(*group.nextToTry, "try %1", faint(), 0.75);
+    if (withNext && group.prediction && group.prediction->largest != group.nextToTry &&
+        group.prediction->largest > group.largestPassed)
+        mark(group.prediction->largest, "%1 should fit", lineColour(0), 0.9);
+}
+
+void drawMemory(QCPAxisRect* axes, const SweepGroup& group, const QCPRange& sizes) {
     if (group.fit)
-        drawFit(axes, group, lastSize);
+        drawFit(axes, group, *group.fit, sizes);
     // A run that states no memory is still shown, along the top edge.
     std::map<std::pair<Outcome, bool>, QCPGraph*> graphs;
     for (const Trial& trial : group.trials) {
-        if (!trial.batchSize)
+        const std::optional<std::int64_t> size = group.sizeOf(trial);
+        if (!size)
             continue;
         const bool measured = trial.peakBytes.has_value();
         QCPGraph*& graph = graphs[{trial.outcome, measured}];
@@ -67,15 +95,12 @@ void drawMemory(QCPAxisRect* axes, const SweepGroup& group, double lastSize) {
             if (!graphs.contains({trial.outcome, !measured}))
                 addToLegend(axes, graph, lookOf(trial.outcome).first);
         }
-        graph->addData(static_cast<double>(*trial.batchSize),
+        graph->addData(static_cast<double>(*size),
                        measured ? trial.peakBytes.value_or(0) / bytesPerGibibyte : alongTheTop);
     }
     if (group.capacityBytes)
         addRule(axes, *group.capacityBytes / bytesPerGibibyte, qs("capacity " + readableBytes(*group.capacityBytes)),
                 alarm(), false, 0);
-    if (group.prediction)
-        addRule(axes, static_cast<double>(group.prediction->largest),
-                QString("%1 should fit").arg(group.prediction->largest), colourOf(Status::Completed, false), true, 0.9);
 }
 
 void drawThroughput(QCPAxisRect* axes, const SweepGroup& group) {
@@ -83,12 +108,13 @@ void drawThroughput(QCPAxisRect* axes, const SweepGroup& group) {
     graph->setPen(lineColour(0));
     graph->setScatterStyle(lookOf(Outcome::Passed).second);
     for (const Trial& trial : group.trials)
-        if (trial.batchSize && trial.samplesPerSecond && trial.outcome == Outcome::Passed)
-            graph->addData(static_cast<double>(*trial.batchSize), *trial.samplesPerSecond);
+        if (const auto size = group.sizeOf(trial); size && trial.outcome == Outcome::Passed)
+            if (const std::optional<double> speed = group.throughputOf(trial))
+                graph->addData(static_cast<double>(*size), *speed);
 }
 
-void fitAxes(const QCPAxisRect* axes, double reachAtLeast, bool logarithmic) {
-    axes->axis(QCPAxis::atBottom)->setLabel("batch size per device");
+void fitAxes(const QCPAxisRect* axes, const SweepGroup& group, double reachAtLeast, bool logarithmic) {
+    axes->axis(QCPAxis::atBottom)->setLabel(group.isByLength() ? "sequence length" : "batch size per device");
     QCPAxis* y = axes->axis(QCPAxis::atLeft);
     y->rescale();
     const double top = std::max(y->range().upper, reachAtLeast);
@@ -102,7 +128,7 @@ void fitAxes(const QCPAxisRect* axes, double reachAtLeast, bool logarithmic) {
 
 SweepPlot::SweepPlot(Viewpoint& viewpoint)
     : m_plot(new QCustomPlot), m_navigator(new PlotNavigator(m_plot, viewpoint)) {
-    m_plot->setAccessibleName("Memory and throughput against batch size");
+    m_plot->setAccessibleName("Memory and throughput against size");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_plot);
@@ -117,23 +143,35 @@ void SweepPlot::showGroup(const SweepGroup& group, bool logarithmic) {
     double first = notANumber;
     double last = group.prediction ? static_cast<double>(group.prediction->high) : notANumber;
     for (const Trial& trial : group.trials) {
-        first = trial.batchSize ? std::fmin(first, static_cast<double>(*trial.batchSize)) : first;
-        last = trial.batchSize ? std::fmax(last, static_cast<double>(*trial.batchSize)) : last;
+        if (const std::optional<std::int64_t> size = group.sizeOf(trial)) {
+            first = std::fmin(first, static_cast<double>(*size));
+            last = std::fmax(last, static_cast<double>(*size));
+        }
+    }
+    // A far smaller size to try would squeeze those that were tried into a corner.
+    const bool showsNext = group.nextToTry && static_cast<double>(*group.nextToTry) > first - (last - first);
+    if (showsNext) {
+        first = std::fmin(first, static_cast<double>(*group.nextToTry));
+        last = std::fmax(last, static_cast<double>(*group.nextToTry));
     }
     resetPlot(m_plot);
     QCPAxisRect* memory = addPanel(m_plot, 0, 0, "Peak memory (GiB)", nullptr);
-    drawMemory(memory, group, last);
-    fitAxes(memory, group.capacityBytes.value_or(0) / bytesPerGibibyte, logarithmic);
+    drawMemory(memory, group, {first, last});
+    drawLandmarks(memory, group, showsNext);
+    fitAxes(memory, group, group.capacityBytes.value_or(0) / bytesPerGibibyte, logarithmic);
     if (std::ranges::any_of(group.trials, [](const Trial& trial) { return trial.samplesPerSecond.has_value(); })) {
-        QCPAxisRect* throughput = addPanel(m_plot, 0, 1, "Throughput (samples/s)", nullptr);
+        QCPAxisRect* throughput =
+            addPanel(m_plot, 0, 1, group.isByLength() ? "Throughput (tokens/s)" : "Throughput (samples/s)", nullptr);
         drawThroughput(throughput, group);
-        fitAxes(throughput, 0, logarithmic);
+        drawLandmarks(throughput, group, false);
+        fitAxes(throughput, group, 0, logarithmic);
         m_plot->plotLayout()->setColumnStretchFactor(0, 2);
     }
     const double room = (last - first) * roomBeside;
     std::vector<PlotNavigator::Track> tracks;
     for (QCPAxisRect* panel : m_plot->axisRects())
-        tracks.push_back({panel, Ruler::BatchSize, PlotNavigator::wholeOf(first - room, last + room)});
+        tracks.push_back({panel, Ruler::BatchSize,
+                          PlotNavigator::wholeOf(std::max(0.0, first - ((last - first) * roomBefore)), last + room)});
     m_navigator->attach(std::move(tracks));
 }
 

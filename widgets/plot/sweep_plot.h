@@ -11,7 +11,7 @@ namespace runsleuth {
 class PlotNavigator;
 class Viewpoint;
 
-/// Peak memory and throughput against batch size.
+/// Peak memory and throughput against batch size or sequence length.
 class SweepPlot final : public QWidget {
 public:
     explicit SweepPlot(Viewpoint& viewpoint);

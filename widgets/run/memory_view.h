@@ -4,36 +4,32 @@
 
 class QAbstractButton;
 class QLabel;
-class QTimer;
+class QTabWidget;
 
 namespace runsleuth {
 
-class AllocationModel;
-class OomBar;
+class MemoryAnswers;
 class PlotStack;
+class ShareBar;
 class Viewpoint;
 
-/// GPU memory over the run, the breakdown of an out-of-memory message, and a snapshot's allocations.
+/// What an out-of-memory error lacked, memory over the run, where it went and what to change; and any snapshot.
 class MemoryView final : public RunView {
 public:
     MemoryView(const Requests& requests, Viewpoint& viewpoint);
     void showRun(const RunPtr& run, bool grown) override;
 
 private:
-    void listAllocations();
+    [[nodiscard]] QWidget* makeOverview();
 
     RunPtr m_run;
-    const Snapshot* m_snapshot = nullptr;
-    std::int64_t m_event = 0;
     QLabel* m_summary;
     QAbstractButton* m_enterCapacity;
+    ShareBar* m_oom;
     PlotStack* m_plots;
-    OomBar* m_oom;
-    QWidget* m_snapshotPart;
-    QLabel* m_moment;
-    AllocationModel* m_allocations;
-    QTimer* m_settle;
     QLabel* m_empty;
+    MemoryAnswers* m_answers;
+    QTabWidget* m_tabs;
 };
 
 } // namespace runsleuth

@@ -1,6 +1,7 @@
 #include "widgets/run/summary_view.h"
 
 #include "core/base/strings.h"
+#include "core/report/memory_sections.h"
 #include "core/report/run_sections.h"
 #include "widgets/kit/look.h"
 
@@ -301,6 +302,8 @@ void SummaryView::addFix(const Fix& fix, int number) {
     addText(withCode(fix.how) + " " + escaped(fix.record), body);
     if (!fix.why.empty())
         addText(dim("Why here: ") + withCode(fix.why), body);
+    if (const std::string saving = savingInWords(fix, m_run->memory); !saving.empty())
+        addText(escaped(saving), body);
     if (!fix.cost.empty())
         addText(dim("Cost: ") + withCode(fix.cost), body);
     if (fix.change && !fix.change->diff.empty())

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "widgets/plot/panel.h"
+
+namespace runsleuth {
+
+/// Start-up, then training, then the host. A few devices get a panel each, and many share one.
+std::vector<Panel> memoryPanels(const RunPtr& run);
+
+} // namespace runsleuth

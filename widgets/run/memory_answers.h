@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/model/run.h"
+
+#include <QScrollArea>
+
+class QLabel;
+
+namespace runsleuth {
+
+class ShareBar;
+
+/// The plan for an out-of-memory error, and where the memory went, in the terminal's words.
+class MemoryAnswers final : public QScrollArea {
+public:
+    MemoryAnswers();
+    /// False where there is nothing to say.
+    bool showRun(const Run& run);
+
+private:
+    QLabel* m_planHeading;
+    QLabel* m_plan;
+    QLabel* m_budgetHeading;
+    ShareBar* m_shares;
+    QLabel* m_budget;
+};
+
+} // namespace runsleuth

@@ -1,0 +1,120 @@
+#include "widgets/run/share_bar.h"
+
+#include "core/base/phrases.h"
+#include "core/base/search.h"
+#include "core/series/memory_estimate.h"
+#include "core/series/oom.h"
+#include "widgets/kit/look.h"
+
+#include <QPainter>
+
+namespace runsleuth {
+
+namespace {
+
+/// In pixels.
+constexpr int gap = 4;
+constexpr int betweenKeys = 16;
+constexpr double narrowestShare = 3;
+
+QString labelOf(const MemoryShare& share) {
+    return qs(share.label + " " + readableBytes(share.bytes));
+}
+
+QBrush brushOf(const MemoryShare& share) {
+    static const std::map<std::string, std::size_t> colours{{"tensors", 0}, {"process", 0},   {"cached", 1},
+                                                            {"outside", 5}, {"others", 3},    {"weights", 2},
+                                                            {"rest", 0},    {"gradients", 4}, {"optimizer", 3}};
+    if (share.id == "wanted")
+        return {alarm(), Qt::Dense2Pattern};
+    return colours.contains(share.id) ? QBrush(lineColour(colours.at(share.id))) : QBrush(faint(), Qt::Dense4Pattern);
+}
+
+} // namespace
+
+ShareBar::ShareBar(const QString& name) {
+    setAccessibleName(name);
+    QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    policy.setHeightForWidth(true);
+    setSizePolicy(policy);
+}
+
+void ShareBar::showOom(const OomFigures& oom) {
+    std::vector<MemoryShare> shares = sharesOf(oom);
+    shares.push_back({.id = "wanted", .label = "asked for", .bytes = oom.wanted});
+    // A limit counts only what the allocator holds.
+    if (oom.isCapped() || (oom.limit && !oom.capacity)) {
+        std::erase_if(shares,
+                      [](const MemoryShare& share) { return !isOneOf(share.id, {"tensors", "cached", "wanted"}); });
+        setShares(std::move(shares), oom.limit, "limit");
+    } else if (shares.size() == 1 && oom.free) {
+        setShares(std::move(shares), oom.free, "available");
+    } else {
+        setShares(std::move(shares), oom.capacity, "capacity");
+    }
+}
+
+void ShareBar::showBudget(const MemoryBudget& budget, std::optional<double> capacity) {
+    setShares(sharesOf(budget), capacity, "capacity");
+}
+
+void ShareBar::setShares(std::vector<MemoryShare> shares, std::optional<double> capacity, const QString& capacityName) {
+    m_shares = std::move(shares);
+    m_capacity = capacity.value_or(0);
+    m_capacityLabel = capacityName + " " + qs(readableBytes(m_capacity));
+    QStringList words;
+    for (const MemoryShare& share : m_shares)
+        words << labelOf(share);
+    setAccessibleDescription(words.join(", "));
+    updateGeometry();
+    update();
+}
+
+std::vector<QPoint> ShareBar::keysIn(int width) const {
+    const int line = fontMetrics().height();
+    std::vector<QPoint> keys;
+    QPoint next(0, (line * 5 / 2) + (2 * gap));
+    for (const MemoryShare& share : m_shares) {
+        const int length = line + fontMetrics().horizontalAdvance(labelOf(share));
+        if (next.x() > 0 && next.x() + length > width)
+            next = {0, next.y() + line};
+        keys.push_back(next);
+        next.rx() += length + betweenKeys;
+    }
+    return keys;
+}
+
+int ShareBar::heightForWidth(int width) const {
+    return m_shares.empty() ? 0 : keysIn(width).back().y() + fontMetrics().height() + gap;
+}
+
+void ShareBar::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const int line = fontMetrics().height();
+    const QRectF bar(0, line + gap, width() - gap, line * 1.5);
+    double total = 0;
+    for (const MemoryShare& share : m_shares)
+        total += share.bytes;
+    const double scale = bar.width() / std::max({m_capacity, total, 1.0});
+    painter.setPen(palette().windowText().color());
+    painter.fillRect(QRectF(0, bar.top(), m_capacity * scale, bar.height()), translucent(faint(), 40));
+    const std::vector<QPoint> keys = keysIn(width());
+    double x = 0;
+    for (std::size_t i = 0; i < m_shares.size(); ++i) {
+        const MemoryShare& share = m_shares[i];
+        painter.fillRect(QRectF(x, bar.top(), std::max(share.bytes * scale, narrowestShare), bar.height()),
+                         brushOf(share));
+        x += share.bytes * scale;
+        painter.fillRect(keys[i].x(), keys[i].y() + (gap / 2), line - gap, line - gap, brushOf(share));
+        painter.drawText(keys[i].x() + line, keys[i].y() + fontMetrics().ascent(), labelOf(share));
+    }
+    if (m_capacity <= 0)
+        return;
+    const double edge = m_capacity * scale;
+    painter.fillRect(QRectF(edge - 1, bar.top() - gap, 2, bar.height() + (1.5 * gap)), palette().windowText());
+    painter.drawText(
+        QPointF(std::max(edge - fontMetrics().horizontalAdvance(m_capacityLabel), 0.0), fontMetrics().ascent()),
+        m_capacityLabel);
+}
+
+} // namespace runsleuth
