@@ -15,6 +15,6 @@ add_layer(plot HEADERS plot_headers PUBLIC kit PRIVATE report Qt6::PrintSupport 
 
 add_layer(log HEADERS qt_headers PUBLIC kit)
 
-add_layer(run HEADERS qt_headers PUBLIC kit PRIVATE models plot report)
+add_layer(run HEADERS qt_headers PUBLIC kit PRIVATE models plot report verdict)
 
 add_layer(pages HEADERS qt_headers PUBLIC kit report PRIVATE log models plot run)

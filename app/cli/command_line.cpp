@@ -36,7 +36,7 @@ public:
         m_app.add_option("--screenshot", arguments.screenshot, "Save the loaded window as a PNG file, and exit")
             ->type_name("FILE");
         m_app.add_option("--view", arguments.view, "The view to show")
-            ->check(CLI::IsMember({"summary", "traceback", "memory", "metrics", "log", "environment", "sweep",
+            ->check(CLI::IsMember({"summary", "traceback", "memory", "metrics", "log", "environment", "ranks", "sweep",
                                    "compare", "overview", "report"}));
         addLibraryOptions(m_app);
         addReadingCommands();
@@ -117,6 +117,12 @@ private:
             ->allow_extra_args(false)
             ->check(CLI::IsMember({"evidence", "tried", "fixes", "opinion", "changes", "warnings", "environment",
                                    "plots", "traceback", "log"}));
+
+        app =
+            add(m_app, "ranks", "Show what every rank did, and who waits for whom", ranksCommand, "ranks runs/exp-12");
+        takePaths(app, "PATH", 1, 1, "The run");
+        takeJson(app);
+        app->add_flag("--all", arguments.all, "Fold no ranks, and show whole stacks");
 
         app = add(m_app, "metrics", "Print every stored point", metricsCommand, "metrics runs/exp-12 --name loss");
         takePaths(app, "PATH", 1, 1, "The run");

@@ -16,6 +16,7 @@ int importCommand(const Arguments& arguments);
 int listCommand(const Arguments& arguments);
 int listRulesCommand(const Arguments& arguments);
 int metricsCommand(const Arguments& arguments);
+int ranksCommand(const Arguments& arguments);
 int reportCommand(const Arguments& arguments);
 int sweepCommand(const Arguments& arguments);
 int triageCommand(const Arguments& arguments);

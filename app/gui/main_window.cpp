@@ -131,7 +131,7 @@ void MainWindow::addRunMenu() {
 void MainWindow::addViewMenu() {
     Workspace& work = *m_workspace;
     QMenu* menu = menuBar()->addMenu("&View");
-    constexpr std::array titles{"&Summary", "&Traceback", "&GPU memory", "&Metrics", "&Log", "&Environment"};
+    constexpr std::array titles{"&Summary", "&Traceback", "&GPU memory", "&Metrics", "&Log", "&Environment", "&Ranks"};
     for (std::size_t i = 0; i < titles.size(); ++i)
         command(
             menu, titles.at(i), QKeySequence(QString("Ctrl+%1").arg(i + 1)),

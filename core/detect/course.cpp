@@ -42,9 +42,29 @@ std::optional<Finding> detect<finding::RanksWaiting>(const Observed& observed, c
 template <>
 std::optional<Finding> detect<finding::HangSuspects>(const Observed& observed, const Findings& /*earlier*/) {
     const Hang& hang = observed.hang;
-    if (!observed.failed || hang.suspects.empty())
+    if (!observed.failed || hang.suspects.empty() || !hang.oddPlace.empty())
         return std::nullopt;
-    return Finding{.what = finding::HangSuspects{.ranks = hang.suspects, .collective = hang.collective},
+    return Finding{
+        .what = finding::HangSuspects{.ranks = hang.suspects, .collective = hang.collective, .hosts = hang.hosts},
+        .evidence = hang.evidence};
+}
+
+template <>
+std::optional<Finding> detect<finding::OutOfStep>(const Observed& observed, const Findings& /*earlier*/) {
+    const Hang& hang = observed.hang;
+    if (!observed.failed || !hang.mismatch)
+        return std::nullopt;
+    return Finding{.what =
+                       finding::OutOfStep{.ranks = hang.suspects, .hosts = hang.hosts, .detail = hang.mismatch->detail},
+                   .evidence = hang.mismatch->evidence};
+}
+
+template <>
+std::optional<Finding> detect<finding::OddStack>(const Observed& observed, const Findings& /*earlier*/) {
+    const Hang& hang = observed.hang;
+    if (observed.completed || observed.hasPrimaryError || hang.oddPlace.empty() || hang.evidence.empty())
+        return std::nullopt;
+    return Finding{.what = finding::OddStack{.ranks = hang.suspects, .hosts = hang.hosts, .place = hang.oddPlace},
                    .evidence = hang.evidence};
 }
 

@@ -1,6 +1,7 @@
 // The names under which rules' texts use a finding's figures. They are part of the rule format.
 #include "core/base/phrases.h"
 #include "core/detect/findings.h"
+#include "core/model/ranks.h"
 #include "core/series/memory_use.h"
 
 #include <fmt/core.h>
@@ -33,8 +34,15 @@ struct Values {
     Captures operator()(const RanksWaiting& /*what*/) const { return {}; }
     Captures operator()(const Trained& what) const { return {{"steps", ifSteps(std::to_string(what.steps))}}; }
     Captures operator()(const HangSuspects& what) const {
-        return {{"suspects", (what.ranks.size() > 1 ? "ranks " : "rank ") + readableRanks(what.ranks)},
-                {"collective", what.collective}};
+        return {{"suspects", namedRanks(what.ranks)}, {"collective", what.collective}, {"hosts", what.hosts}};
+    }
+    Captures operator()(const OutOfStep& what) const {
+        return {{"suspects", namedRanks(what.ranks)}, {"hosts", what.hosts}, {"detail", what.detail}};
+    }
+    Captures operator()(const OddStack& what) const {
+        return {{"suspects", what.ranks.empty() ? "one process" : namedRanks(what.ranks)},
+                {"hosts", what.hosts},
+                {"odd_place", what.place}};
     }
 
     Captures operator()(const OomSizes& what) const {

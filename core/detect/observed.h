@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/detect/hang.h"
+#include "core/detect/ranks/hang.h"
 #include "core/series/scope.h"
 
 namespace runsleuth {

@@ -25,6 +25,19 @@ struct HangSuspects {
     static constexpr std::string_view name = "hang-suspects";
     std::vector<int> ranks;
     std::string collective;
+    std::string hosts;
+};
+struct OutOfStep {
+    static constexpr std::string_view name = "out-of-step";
+    std::vector<int> ranks; ///< Empty where nothing tells which side is wrong.
+    std::string hosts;
+    std::string detail;
+};
+struct OddStack {
+    static constexpr std::string_view name = "odd-stack";
+    std::vector<int> ranks;
+    std::string hosts;
+    std::string place;
 };
 
 /// The figures of the fatal message, with the capacity from wherever it is known.
@@ -174,11 +187,12 @@ struct ImpossibleValues {
     std::string detail;
 };
 
-using Any = std::variant<NoPrimaryError, Trained, CutOff, RanksWaiting, HangSuspects, OomSizes, OomFragmented,
-                         OomOtherProcess, OomHugeAllocation, OomCapped, OomFixedPart, OomJump, OomAfterFirstStep,
-                         AllocationRetries, OomLate, MemoryLeak, NanLoss, NanFromStart, LossScaleCollapse, BlowUp,
-                         ZeroLoss, LossSpike, Plateau, Overfitting, Stall, Slowdown, QuietRank, BatchOfOne, UnevenBatch,
-                         IndexPastTable, GpuTooNew, GpuTooOld, DriverTooOld, ImpossibleValues>;
+using Any =
+    std::variant<NoPrimaryError, Trained, CutOff, RanksWaiting, HangSuspects, OutOfStep, OddStack, OomSizes,
+                 OomFragmented, OomOtherProcess, OomHugeAllocation, OomCapped, OomFixedPart, OomJump, OomAfterFirstStep,
+                 AllocationRetries, OomLate, MemoryLeak, NanLoss, NanFromStart, LossScaleCollapse, BlowUp, ZeroLoss,
+                 LossSpike, Plateau, Overfitting, Stall, Slowdown, QuietRank, BatchOfOne, UnevenBatch, IndexPastTable,
+                 GpuTooNew, GpuTooOld, DriverTooOld, ImpossibleValues>;
 
 template <typename... Kinds>
 constexpr auto namesOf(std::type_identity<std::variant<Kinds...>> /*kinds*/) {

@@ -156,13 +156,6 @@ const Frame* Incident::ownFrame() const {
     return nullptr;
 }
 
-std::optional<int> Incident::rank() const {
-    for (int index = rootIndex; index >= 0; index = traceback->exceptions[index].parent)
-        if (const std::optional<int> own = traceback->exceptions[index].rank)
-            return own;
-    return traceback->rank;
-}
-
 std::string Incident::likeness() const {
     std::string text =
         root().shortType() + std::to_string(shapeOf(firstLine(root().message).substr(0, likenessLength)));

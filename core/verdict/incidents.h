@@ -15,6 +15,7 @@ struct Incident {
     Weight weight = Weight::Printed;
     std::string_view reason; ///< For that weight, as a clause.
     bool fallout = false;
+    std::optional<int> rank; ///< In the whole job; see `withJobRanks`.
 
     /// Where it was made from a message that was printed alone: that line, and the traceback made up for it.
     const NotedLine* strayLine = nullptr;
@@ -23,7 +24,6 @@ struct Incident {
     [[nodiscard]] const Exception& root() const { return traceback->exceptions[rootIndex]; }
     /// The deepest frame of the user's own, in the root or else in what wraps it; null for none.
     [[nodiscard]] const Frame* ownFrame() const;
-    [[nodiscard]] std::optional<int> rank() const;
     /// Equal for the same traceback from any rank.
     [[nodiscard]] std::string likeness() const;
     [[nodiscard]] Evidence evidenceOf(const Exception& exception) const;

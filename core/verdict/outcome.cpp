@@ -3,6 +3,7 @@
 #include "core/detect/findings.h"
 #include "core/verdict/candidate.h"
 #include "core/verdict/completion.h"
+#include "core/verdict/culprits.h"
 #include "core/verdict/rule_lookup.h"
 #include "core/verdict/stray_errors.h"
 
@@ -103,8 +104,10 @@ std::optional<double> secondsSilent(const Scope& scope, std::int64_t now) {
 Outcome outcomeOf(const AttemptFacts& attempt, const KnowledgeBase& knowledge, std::int64_t now) {
     const Scope& scope = *attempt.scope;
     Endings endings = endingsOf(scope, plannedTotalReached(attempt));
-    Incidents incidents = incidentsOf(scope, endings);
-    Hang hang = hangIn(scope);
+    Roster roster(scope);
+    Incidents incidents = withJobRanks(incidentsOf(scope, endings), roster);
+    Complaints complaints = complaintsIn(scope, roster);
+    Hang hang = hangIn(scope, roster, complaints);
     const Shown known = signOfFailure(attempt, endings, incidents, hang, knowledge);
     const bool isOpen = known.sign == Sign::None && !endings.completion;
     const std::optional<LastTrouble> trouble = isOpen ? lastTroubleOf(scope, endings) : std::nullopt;
@@ -117,6 +120,8 @@ Outcome outcomeOf(const AttemptFacts& attempt, const KnowledgeBase& knowledge, s
             .evidence = evidence,
             .endings = std::move(endings),
             .incidents = std::move(incidents),
+            .roster = std::move(roster),
+            .complaints = std::move(complaints),
             .hang = std::move(hang),
             .trouble = trouble,
             .secondsSilent = secondsSilent(scope, now)};

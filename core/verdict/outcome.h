@@ -25,6 +25,8 @@ struct Outcome {
     std::optional<Evidence> evidence; ///< Of the sign, or else of completion.
     Endings endings;
     Incidents incidents;
+    Roster roster;
+    Complaints complaints;
     Hang hang;
     std::optional<LastTrouble> trouble;  ///< What an incomplete attempt stops at.
     std::optional<double> secondsSilent; ///< Since the last dated record.

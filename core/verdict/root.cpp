@@ -1,5 +1,6 @@
 #include "core/verdict/root.h"
 
+#include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/verdict/clocks.h"
 #include "core/verdict/culprits.h"
@@ -33,24 +34,34 @@ std::map<const Part*, std::int64_t> timesOf(const Incidents& incidents) {
     return times;
 }
 
-/// Surest first. Among equals, times order the files, and within one file the lines do.
+/// What a process printed as a signal other than its own abort ended it.
+bool isCrashStack(const Incident& incident) {
+    const Exception& root = incident.root();
+    return root.type.empty() && root.message.starts_with("Fatal Python error") && !contains(root.message, "Aborted");
+}
+
+/// Surest first, and the launcher's word last. Among equals, times order the files, and within one file the lines do.
 Incidents inOrderOfSuspicion(Incidents incidents) {
     std::map<const Part*, std::int64_t> times = timesOf(incidents);
     std::ranges::stable_sort(incidents, {}, [&](const Incident& incident) {
-        return std::tuple(incident.root().type.empty(), incident.weight,
-                          incident.traceback->origin == TracebackOrigin::Native, times[incident.part]);
+        return std::tuple(isLaunchersError(incident.root()), !isCrashStack(incident), incident.root().type.empty(),
+                          incident.weight, incident.traceback->origin == TracebackOrigin::Native, times[incident.part]);
     });
     return incidents;
 }
 
-Failure locateFailure(const AttemptFacts& attempt, const Incidents& incidents, const Incident* root) {
-    Failure failure{.rank = firstRankToFail(*attempt.scope, incidents, root),
+Failure locateFailure(const AttemptFacts& attempt, const Outcome& outcome, const Incident* root) {
+    const std::optional<int> rank = firstRankToFail(*attempt.scope, outcome, root);
+    Failure failure{.rank = rank,
                     .step = attempt.reach.lastStep,
                     .lastGoodStep = attempt.reach.lastStep,
                     .counts = attempt.reach.counts,
-                    .host = failedHostIn(*attempt.scope)};
-    if (failure.host.empty())
-        failure.host = attempt.environment.fact("host");
+                    .host = failedHostOf(attempt, outcome, root, rank)};
+    if (const std::optional<StackGroup>& stuck = outcome.hang.stuckCollective;
+        stuck && (outcome.hang.timedOut || outcome.hang.waiting) && (root == nullptr || root->fallout))
+        for (const Frame& frame : stuck->frames)
+            if (frame.own)
+                failure.frame = frame;
     if (root == nullptr)
         return failure;
     if (!root->root().type.empty())
@@ -89,7 +100,7 @@ Incidents suspectsAmong(const Incidents& incidents, const Endings& endings, bool
 
 Root rootOf(const AttemptFacts& attempt, const Outcome& outcome) {
     Root root{.suspects = suspectsAmong(outcome.incidents, outcome.endings, outcome.isSureFailure())};
-    root.failure = locateFailure(attempt, outcome.incidents, root.incident());
+    root.failure = locateFailure(attempt, outcome, root.incident());
     return root;
 }
 

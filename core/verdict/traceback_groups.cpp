@@ -32,7 +32,7 @@ std::vector<TracebackGroup> fold(const Incidents& incidents, const Incident* roo
             group.root = incident.rootIndex;
         }
         ++group.copies;
-        if (const auto rank = incident.rank(); rank && !std::ranges::binary_search(group.ranks, *rank))
+        if (const auto rank = incident.rank; rank && !std::ranges::binary_search(group.ranks, *rank))
             group.ranks.insert(std::ranges::upper_bound(group.ranks, *rank), *rank);
     }
     std::ranges::stable_sort(groups, {}, &TracebackGroup::role);

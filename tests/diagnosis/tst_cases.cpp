@@ -44,7 +44,9 @@ void checkVerdict(const Run& run, const json& wanted) {
             json({{"file", baseName(failure.frame.value().file)}, {"line", failure.frame.value().line.value()}}),
             json{{"file", wanted["frame"]["file"]}, {"line", wanted["frame"]["line"]}});
     if (wanted.contains("rank"))
-        CHECK_EQUAL(failure.rank, wanted["rank"].get<int>());
+        CHECK_EQUAL(failure.rank ? json(*failure.rank) : json(), wanted["rank"]);
+    if (wanted.contains("host"))
+        CHECK_EQUAL(failure.host, wanted["host"].get<std::string>());
     if (wanted.contains("suspect_ranks"))
         CHECK_EQUAL(json(failure.suspectRanks), wanted["suspect_ranks"]);
 }

@@ -82,6 +82,10 @@ struct Example {
 
 std::vector<Example> examples() {
     const std::string failed = "exit code 1\n";
+    const std::string inBarrier = "barrier (torch/distributed/distributed_c10d.py:9)";
+    const auto spied = [](int rank, const std::string& frame) {
+        return fmt::format("[rank{0}]: Process 1{0}: python train.py\n[rank{0}]:     {1}\n", rank, frame);
+    };
     const auto changingAt = [](int step, double value) {
         return [=](int at) { return at < step ? falling(at) : value; };
     };
@@ -100,6 +104,9 @@ std::vector<Example> examples() {
         {"cut-off", steps(1, 5), steps(1, 5) + "Training complete\n"},
         {"ranks-waiting", "", "", {dumpOf(0, 5), dumpOf(1, 5)}, {dumpOf(0, 4), dumpOf(1, 4)}},
         {"hang-suspects", watchdog(0) + watchdog(1) + watchdog(3) + failed, watchdog(3) + failed},
+        {"out-of-step", watchdog(0) + replaceAll(watchdog(1), "ALLREDUCE", "BROADCAST") + failed,
+         watchdog(0) + watchdog(1) + failed},
+        {"odd-stack", spied(0, inBarrier) + spied(1, "load (data.py:7)"), spied(0, inBarrier) + spied(1, inBarrier)},
         {"oom-figures", traceback(oomError()), traceback("MemoryError")},
         {"oom-fragmented", traceback(oomError(1, 15, 8)), traceback(oomError(1, 21, 2))},
         {"oom-other-process", traceback(oomError(1, 3)), traceback(oomError())},

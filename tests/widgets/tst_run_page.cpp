@@ -1,8 +1,12 @@
+#include "tests/support/rank_samples.h"
 #include "tests/support/screen.h"
 #include "widgets/log/log_pane.h"
 #include "widgets/pages/run_page.h"
 
 #include <qcustomplot.h>
+
+#include <QCheckBox>
+#include <QTreeView>
 
 #include <shared_mutex>
 
@@ -191,6 +195,26 @@ private Q_SLOTS:
         for (int i = 0; i < 5; ++i)
             QTest::keyClick(plot(), Qt::Key_Left);
         QVERIFY(pointsDrawn() >= xRange().size());
+    }
+
+    void theOddRankIsOnTopAndLeadsToItsLastLine() {
+        auto run = std::make_shared<Run>(*diagnosed(timedSteps(16, 1, 4, [](int) { return 9.5; }) +
+                                                    traceback("KeyError: <b>", "node001: [rank11]: ")));
+        run->entry.id += 1;
+        run->pages = m_pages = std::make_shared<WatchedPages>(run->pages);
+        m_page->showRun(run);
+        open("ranks");
+        auto* tracks = findIn<QTreeView>(*m_page, "Ranks");
+        CHECK_EQUAL(tracks->model()->rowCount(), 2);
+        CHECK_EQUAL(tracks->currentIndex().data().toString().toStdString(), "11");
+        CHECK_HAS(textOf("Last line"), "KeyError: &#60;b&#62;");
+
+        findIn<QCheckBox>(*m_page, "Fold identical ranks")->click();
+        CHECK_EQUAL(tracks->currentIndex().parent().data().toString().toStdString(), "node001");
+        CHECK_EQUAL(tracks->model()->rowCount(tracks->currentIndex().parent()), 8);
+        QTest::keyClick(tracks, Qt::Key_Return);
+        settle();
+        CHECK_HAS(pane()->currentText().value(), "KeyError: <b>");
     }
 
     void damageIsSaidInPlace() {

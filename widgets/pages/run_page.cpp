@@ -6,6 +6,7 @@
 #include "widgets/run/launch_list.h"
 #include "widgets/run/memory_view.h"
 #include "widgets/run/metrics_view.h"
+#include "widgets/run/ranks_view.h"
 #include "widgets/run/summary_view.h"
 #include "widgets/run/traceback_view.h"
 
@@ -40,6 +41,7 @@ RunPage::RunPage(const Requests& requests)
     m_tabs->addTab(new MetricsView(requests, *m_viewpoint), "Metrics");
     m_tabs->addTab(new LogView(*m_viewpoint), "Log");
     m_tabs->addTab(new EnvironmentView(requests), "Environment");
+    m_tabs->addTab(new RanksView(requests), "Ranks");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 4, 0, 0);
     layout->addWidget(m_title);

@@ -14,7 +14,7 @@ class Viewpoint;
 /// All views of one launch of a run, as tabs. A view is filled when it is first shown.
 class RunPage final : public QWidget {
 public:
-    static constexpr std::array viewNames{"summary", "traceback", "memory", "metrics", "log", "environment"};
+    static constexpr std::array viewNames{"summary", "traceback", "memory", "metrics", "log", "environment", "ranks"};
 
     explicit RunPage(const Requests& requests);
 

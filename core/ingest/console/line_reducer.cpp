@@ -18,8 +18,10 @@ LexedLine restated(const LexedLine& row) {
 
 void LineReducer::reduce(const LexedLine& line) {
     seeTimeAndRank(line);
-    if (m_state.script.takes(line))
+    if (m_state.script.takes(line) || (m_state.stacks.wants(line) && m_state.stacks.takes(line, m_out.facts)))
         return;
+    if (line.cues.has(rankExitCue))
+        m_state.exits.read(line, m_out.facts);
 
     const bool isTableRow = readTableRow(line);
     const bool isProgress = !isTableRow && readProgress(line);
@@ -43,6 +45,7 @@ void LineReducer::reduce(const LexedLine& line) {
 
 void LineReducer::finish() {
     m_metrics.endLaunch();
+    m_state.stacks.finish(m_out.facts);
     m_state.tracebacks.finish(m_out.facts);
     m_out.facts.lines = m_state.digest.lines();
 }

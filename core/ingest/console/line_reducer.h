@@ -5,8 +5,10 @@
 #include "core/ingest/console/marks.h"
 #include "core/ingest/console/metric_reducer.h"
 #include "core/ingest/console/open_tracebacks.h"
+#include "core/ingest/console/rank_exits.h"
 #include "core/ingest/console/script_copy.h"
 #include "core/ingest/console/setting_scanner.h"
+#include "core/ingest/console/stack_dumps.h"
 #include "core/ingest/console/system_scanner.h"
 #include "core/ingest/console/value_table.h"
 
@@ -15,6 +17,8 @@ namespace runsleuth {
 /// All that earlier lines leave for later ones. Every field is listed in saved_state.cpp, so that a read can resume.
 struct ReducerState {
     ScriptCopy script;
+    ExitReader exits;
+    StackReader stacks;
     SystemState system;
     ValueTable box;
     MetricState metrics;

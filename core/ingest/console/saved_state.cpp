@@ -22,7 +22,10 @@ RUNSLEUTH_FIELDS(TracebackDraft, traceback, phase, style, current, group, nextLi
                  announcedAt)
 RUNSLEUTH_FIELDS(OpenTracebacks, drafts)
 RUNSLEUTH_FIELDS(ScriptCopy, inside, imports, outputLines)
-RUNSLEUTH_FIELDS(ReducerState, script, system, box, metrics, tracebacks, settings, launch, digest)
+RUNSLEUTH_FIELDS(ExitReader, drafts, handled)
+RUNSLEUTH_FIELDS(StackDraft, dump, thread, lastLine, fatal)
+RUNSLEUTH_FIELDS(StackReader, drafts)
+RUNSLEUTH_FIELDS(ReducerState, script, exits, stacks, system, box, metrics, tracebacks, settings, launch, digest)
 RUNSLEUTH_FIELDS(ConsoleState, numbersAreRanks, dateOrder, rank, splitter, reducer)
 
 Json saveConsoleState(const ConsoleState& state) {

@@ -102,7 +102,7 @@ bool readHistory(const Json& json, const ReadContext& context) {
 }
 
 bool mayBeLarge(const FileHead& head) {
-    return containsAny(head.bytes, {"\"log_history\"", "\"cells\"", "\"entries\"", "loss\""});
+    return containsAny(head.bytes, {"\"log_history\"", "\"cells\"", "\"entries\"", "\"owns_gil\"", "loss\""});
 }
 
 class JsonReader final : public WholeFileReader {
@@ -119,8 +119,8 @@ public:
 private:
     void read(std::string_view bytes) override {
         const Json json = parseLenientJson(bytes);
-        for (const auto readKind :
-             {readNotebook, readFlightRecord, readTrainerState, readLauncherError, readWandbMetadata, readHistory})
+        for (const auto readKind : {readNotebook, readFlightRecord, readPySpyDump, readTrainerState, readLauncherError,
+                                    readWandbMetadata, readHistory})
             if (readKind(json, context()))
                 return;
         if (json.is_object() && !json.contains("weight_map"))

@@ -4,36 +4,9 @@
 #include "core/ingest/formats/json_documents.h"
 #include "core/ingest/formats/memory_snapshot.h"
 
-#include <nlohmann/json.hpp>
-
 namespace runsleuth {
 
 namespace {
-
-/// A pickle can refer to itself, so the budget and the depth are what end the walk.
-Json toJson(const PickleValue& value, int depth, std::size_t& budget) {
-    if (budget-- == 0)
-        throw Error("holds too many values for a flight-recorder dump");
-    if (value.kind == PickleValue::Kind::Number)
-        return value.integer;
-    if (value.kind == PickleValue::Kind::Text)
-        return value.asText();
-    Json json;
-    if (value.kind == PickleValue::Kind::List && depth > 0) {
-        json = Json::array();
-        for (const PickleValue* item : value.items)
-            json.push_back(toJson(*item, depth - 1, budget));
-    } else if (value.kind == PickleValue::Kind::Dict && depth > 0) {
-        json = Json::object();
-        for (std::size_t i = 0; i + 1 < value.items.size(); i += 2) {
-            const PickleValue& key = *value.items[i];
-            if (key.text != "frames")
-                json[key.kind == PickleValue::Kind::Text ? key.asText() : std::to_string(key.integer)] =
-                    toJson(*value.items[i + 1], depth - 1, budget);
-        }
-    }
-    return json;
-}
 
 class PickleReader final : public WholeFileReader {
 public:
@@ -43,10 +16,9 @@ private:
     void read(std::string_view bytes) override {
         const PickleDocument document(bytes);
         const PickleValue& root = document.root();
-        std::size_t budget = 5'000'000;
         if (root.kind == PickleValue::Kind::List || root["segments"].kind == PickleValue::Kind::List)
             readMemorySnapshot(root, out());
-        else if (!readFlightRecord(toJson(root, 4, budget), context()))
+        else if (!readPickledFlightRecord(root, context()))
             skipFile(out().facts, "a pickle that is no memory snapshot or flight-recorder dump");
     }
 };
