@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-add_layer(cli PUBLIC library report PRIVATE CLI11::CLI11)
+add_layer(cli PUBLIC library report PRIVATE transcript CLI11::CLI11)
 
 add_executable(runsleuth-cli cli_main.cpp)
 target_link_libraries(runsleuth-cli PRIVATE cli)

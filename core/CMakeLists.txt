@@ -38,6 +38,8 @@ add_layer(series PUBLIC model patterns PRIVATE console)
 
 add_layer(detect PUBLIC series)
 
+add_layer(transcript PUBLIC model patterns PRIVATE detect formats Threads::Threads)
+
 add_layer(knowledge PUBLIC io patterns PRIVATE index built_in_knowledge)
 
 add_layer(verdict PUBLIC detect knowledge PRIVATE console)
@@ -62,4 +64,4 @@ endif()
 
 # For the tests, which may look into any layer.
 add_library(all_of_core INTERFACE)
-target_link_libraries(all_of_core INTERFACE formats index library report runs store verdict)
+target_link_libraries(all_of_core INTERFACE formats index library report runs store transcript verdict)

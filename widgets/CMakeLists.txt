@@ -13,8 +13,10 @@ add_layer(models HEADERS qt_headers PUBLIC kit PRIVATE report)
 
 add_layer(plot HEADERS plot_headers PUBLIC kit PRIVATE report Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 
-add_layer(log HEADERS qt_headers PUBLIC kit)
+add_layer(log HEADERS qt_headers PUBLIC kit transcript)
 
-add_layer(run HEADERS qt_headers PUBLIC kit PRIVATE models plot report verdict)
+add_layer(snapshot HEADERS qt_headers PUBLIC kit PRIVATE models report)
 
-add_layer(pages HEADERS qt_headers PUBLIC kit report PRIVATE log models plot run)
+add_layer(run HEADERS qt_headers PUBLIC kit PRIVATE models plot report snapshot verdict)
+
+add_layer(pages HEADERS qt_headers PUBLIC kit report PRIVATE log models plot run snapshot)

@@ -9,6 +9,15 @@ namespace runsleuth {
 
 enum ExitStatus : unsigned char { Done = 0, Unusable = 1, WrongUsage = 2, Diagnosed = 3, Interrupted = 130 };
 
+struct LogArguments {
+    std::optional<std::string> grep;
+    bool ignoreCase = false;
+    int context = 0;
+    std::optional<int> rank;
+    std::string file;
+    std::optional<bool> fold;
+};
+
 /// What was given on the command line, for whichever command.
 struct Arguments {
     std::vector<std::string> paths;
@@ -28,6 +37,7 @@ struct Arguments {
     std::string part;
     std::vector<std::string> names;
     std::vector<std::string> without;
+    LogArguments log;
 
     std::optional<std::string> name;
     std::optional<std::string> note;

@@ -129,6 +129,19 @@ private:
         app->add_option("--name", arguments.names, "Only this series; may be repeated")->allow_extra_args(false);
         app->add_option("--format", arguments.format, "csv unless given")->check(CLI::IsMember({"csv", "json"}));
 
+        app = add(m_app, "log", "Print all of a run's logs in order of time", logCommand,
+                  "log runs/exp-12 --grep 'NCCL|Xid' --context 3");
+        takePaths(app, "PATH", 1, 1, "The run");
+        LogArguments& log = arguments.log;
+        CLI::Option* grep = app->add_option("--grep", log.grep, "Only lines that match")->type_name("REGEX");
+        app->add_flag("-i,--ignore-case", log.ignoreCase, "Match in either case")->needs(grep);
+        app->add_option("--context", log.context, "With this many lines around each match")
+            ->type_name("N")
+            ->check(CLI::NonNegativeNumber.description(""));
+        app->add_option("--rank", log.rank, "Only this rank's lines")->type_name("N");
+        app->add_option("--file", log.file, "Only this file of the run")->type_name("NAME");
+        app->add_flag("--fold,!--no-fold", log.fold, "Fold repeats and mark gaps in time; the default on a terminal");
+
         app = add(m_app, "triage", "Group the failures of many runs", triageCommand, "triage runs/");
         takePaths(app, "PATH", 0, -1, "Folders of runs; the whole library unless given");
         takeJson(app);

@@ -15,6 +15,7 @@ int forgetCommand(const Arguments& arguments);
 int importCommand(const Arguments& arguments);
 int listCommand(const Arguments& arguments);
 int listRulesCommand(const Arguments& arguments);
+int logCommand(const Arguments& arguments);
 int metricsCommand(const Arguments& arguments);
 int ranksCommand(const Arguments& arguments);
 int reportCommand(const Arguments& arguments);

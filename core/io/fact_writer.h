@@ -28,6 +28,8 @@ public:
     /// The series' count and extremes follow only when its points go to the sink.
     void addPoint(int series, const Position& at, double value);
     void addText(std::string_view text);
+    /// For bulk data in a reader's own layout, which the facts must then refer to.
+    BlobId addBlob(std::string bytes) { return m_sink.putText(std::move(bytes)); }
     void addSetting(std::string key, Value value, std::int64_t line = 0);
     void addPackage(std::string_view name, std::string_view version);
     /// Hands everything that is buffered to the sink, after which `facts` is complete.

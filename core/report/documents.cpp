@@ -7,6 +7,7 @@
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
 #include "core/report/skipped.h"
+#include "core/report/snapshots.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -255,6 +256,8 @@ Document documentOf(const Run& run) {
     Document::object_t config;
     for (const auto& [key, entry] : run.config)
         config.emplace_back(key, typed(entry.value));
+    Document memory = memoryDocumentOf(run);
+    memory["snapshot"] = snapshotDocument(run);
     return withOpening(
         {{"run", identityOf(run.entry)},
          {"status", nameOf(run.status)},
@@ -281,7 +284,7 @@ Document documentOf(const Run& run) {
          {"batch",
           {{"size", known(run.batch.size)}, {"global", known(run.batch.global)}, {"key", known(run.batch.key)}}},
          {"series", listOf(run.series, seriesOf)},
-         {"memory", memoryDocumentOf(run)},
+         {"memory", std::move(memory)},
          {"files", listOf(run.files, fileOf)},
          {"note", known(run.entry.note)},
          {"tags", run.entry.tags}});
@@ -313,6 +316,7 @@ Document documentOf(const Comparison& comparison) {
                                               return Document{{"name", pair.name},
                                                               {"diverges_at", known(pair.divergesAt)}};
                                           })},
+                        {"snapshots", snapshotChangesDocument(comparison)},
                         {"lines_only_in_a", listOf(comparison.onlyInA, evidenceOf)},
                         {"lines_only_in_b", listOf(comparison.onlyInB, evidenceOf)}});
 }

@@ -7,6 +7,7 @@
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
 #include "core/report/shareable.h"
+#include "core/report/snapshots.h"
 #include "core/report/tables.h"
 #include "core/series/memory_tracks.h"
 #include "core/series/roles.h"
@@ -177,6 +178,7 @@ Page pageOf(const Shareable& subject, const ReportOptions& options) {
     for (Section& section : adviceSections(*run, false))
         page.add(std::move(section));
     page.add(opinionSection(*run, false));
+    page.add(snapshotSection(*run, false));
     page.add(warningsSection(*run));
     page.add(problemsSection(*run));
     page.add(environmentSection(subject));
@@ -242,6 +244,8 @@ std::string jsonReport(const Shareable& subject, const ReportOptions& options, R
             document[field].clear();
     if (options.without.contains("opinion"))
         document["opinion"] = nullptr;
+    if (options.without.contains("evidence"))
+        document["memory"]["snapshot"] = nullptr;
     for (Document& diagnosis : document["diagnoses"])
         for (const char* field : {"evidence", "fixes"})
             if (options.without.contains(field))

@@ -9,6 +9,7 @@
 #include "core/report/numbered_fixes.h"
 #include "core/report/opinion.h"
 #include "core/report/skipped.h"
+#include "core/report/snapshots.h"
 #include "core/series/roles.h"
 
 #include <fmt/core.h>
@@ -324,6 +325,7 @@ Page diagnosisPage(const Run& run, bool brief) {
     for (Section& section : adviceSections(run, brief))
         page.add(std::move(section));
     page.add(opinionSection(run, false));
+    page.add(snapshotSection(run, brief));
     page.add(warningsSection(run));
     page.add(problemsSection(run));
     return page;

@@ -4,6 +4,7 @@
 #include "core/base/strings.h"
 #include "core/base/time.h"
 #include "core/model/how_far.h"
+#include "core/report/snapshots.h"
 #include "core/series/compare.h"
 
 #include <fmt/core.h>
@@ -98,6 +99,7 @@ Page comparisonPage(const Comparison& comparison, bool all) {
         curves.item({{.text = pair.name + (pair.divergesAt ? fmt::format(": the curves part at {}", pair.place)
                                                            : ": the curves stay together")}});
     page.add(curves);
+    page.add(snapshotChangesSection(comparison, !all));
     for (const auto& [title, lines] : {std::pair("Kinds of line only in A", &comparison.onlyInA),
                                        {"Kinds of line only in B", &comparison.onlyInB}}) {
         Section only{.title = title};

@@ -98,26 +98,4 @@ MemoryUse memoryUseOf(const Records& run, const std::vector<MemoryTrack>& tracks
     return memory;
 }
 
-std::vector<LiveGroup> liveAllocations(const Snapshot& snapshot, std::int64_t event) {
-    std::vector<LiveGroup> groups(snapshot.stacks.size());
-    for (const Allocation& allocation : snapshot.allocations) {
-        if (allocation.born <= event && (allocation.freed < 0 || allocation.freed > event) &&
-            allocation.stack < groups.size()) {
-            groups[allocation.stack].bytes += static_cast<double>(allocation.bytes);
-            ++groups[allocation.stack].count;
-        }
-    }
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-        groups[i].stack = &snapshot.stacks[i];
-        for (const Frame& frame : snapshot.stacks[i])
-            if (frame.own || groups[i].frame == nullptr || !groups[i].frame->own)
-                groups[i].frame = &frame;
-    }
-    std::erase_if(groups, [](const LiveGroup& group) { return group.count == 0; });
-    std::ranges::stable_sort(groups, {}, [](const LiveGroup& group) {
-        return std::pair(group.frame == nullptr || !group.frame->own, -group.bytes);
-    });
-    return groups;
-}
-
 } // namespace runsleuth

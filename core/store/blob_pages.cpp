@@ -16,6 +16,8 @@ namespace runsleuth {
 namespace {
 
 constexpr std::size_t longestShown = 20'000;
+/// Of a mebibyte each. A screenful of a merged log may have every line from another file.
+constexpr std::size_t mostRecentBlocks = 72;
 
 bool passes(std::string_view raw, const LineFilter& filter, std::string_view needle, std::string& scratch) {
     const std::string_view text = stripControls(raw, scratch);
@@ -47,16 +49,18 @@ std::string BlobPages::textOf(BlobId id) const {
 }
 
 std::shared_ptr<const BlobPages::Block> BlobPages::block(BlobId id) const {
-    const std::scoped_lock lock(m_mutex);
+    std::unique_lock lock(m_mutex);
     if (const auto found = std::ranges::find(m_recent, id, &Block::id); found != m_recent.end()) {
         m_recent.splice(m_recent.begin(), m_recent, found);
         return m_recent.front();
     }
+    lock.unlock();
     Block fresh{.id = id, .text = textOf(id)};
     for (std::size_t at = fresh.text.find('\n'); at != std::string::npos; at = fresh.text.find('\n', at + 1))
         fresh.feeds.push_back(at);
+    lock.lock();
     m_recent.push_front(std::make_shared<const Block>(std::move(fresh)));
-    if (m_recent.size() > 12)
+    if (m_recent.size() > mostRecentBlocks)
         m_recent.pop_back();
     return m_recent.front();
 }

@@ -1,9 +1,11 @@
 #include "core/verdict/conclusions.h"
 
+#include "core/series/holders.h"
 #include "core/series/settings.h"
 #include "core/verdict/advice/memory_plan.h"
 #include "core/verdict/diagnoses.h"
 #include "core/verdict/fingerprint.h"
+#include "core/verdict/snapshot_evidence.h"
 
 namespace runsleuth {
 
@@ -89,6 +91,7 @@ Conclusions conclusionsOfOne(const AttemptFacts& attempt, const Judgement& judge
                     .config = attempt.config,
                     .batch = attempt.batch,
                     .memory = judgement.measurements.memory,
+                    .snapshot = snapshotSummaryOf(*attempt.scope),
                     .entered = attempt.entered,
                     .status = outcome.status,
                     .ending = outcome.status == Status::Failed ? outcome.endings.failure : outcome.evidence,
@@ -99,6 +102,7 @@ Conclusions conclusionsOfOne(const AttemptFacts& attempt, const Judgement& judge
         one.failure = failureOf(judgement, one.diagnoses.front(), project);
     if (!judgement.causes.ranked.empty())
         one.memory.plan = planFor(judgement.causes.ranked.front(), one.memory);
+    addSnapshotEvidence(one);
     one.attempts = {summaryOf(attempt, one)};
     one.marks = marksOf(attempt.records, judgement.measurements.findings, one);
     return one;

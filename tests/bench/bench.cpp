@@ -227,7 +227,14 @@ private:
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     try {
-        Bench().run();
+        // One part can be asked for by its name.
+        const std::string part = argc > 1 ? argv[1] : "";
+        if (part.empty())
+            Bench().run();
+        if (part.empty() || part == "log")
+            benchMergedLog();
+        if (part.empty() || part == "snapshots")
+            benchSnapshots();
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
         return 1;

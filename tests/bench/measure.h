@@ -12,6 +12,15 @@ inline double secondsOf(const std::function<void()>& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// Runs the event loop until `done`, and gives the longest that it went without a turn, in seconds.
+double waitUntil(const std::function<bool()>& done);
+/// A frame lasts until all that it needs has been read on other threads, and painted.
+void showFrames(const std::string& what, const std::function<void(int)>& frame);
+
+/// Prints what 2 GB of logs take to merge, search and scroll, in few files and in many.
+void benchMergedLog();
+/// Prints what memory snapshots of 1 GB take to open, and to look around in.
+void benchSnapshots();
 /// Prints how the real window behaves on a large log, a long series and a library of many runs.
 void benchWindow(const std::string& log, const std::string& series, const std::string& manyRuns,
                  const std::string& scratch);

@@ -11,9 +11,6 @@
 
 namespace runsleuth::test {
 
-namespace {
-
-/// Runs the event loop until `done`, and gives the longest that it went without a turn, in seconds.
 double waitUntil(const std::function<bool()>& done) {
     QEventLoop loop;
     QTimer tick;
@@ -30,7 +27,6 @@ double waitUntil(const std::function<bool()>& done) {
     return static_cast<double>(longest) / 1000;
 }
 
-/// A frame lasts until all that it needs has been read on other threads, and painted.
 void showFrames(const std::string& what, const std::function<void(int)>& frame) {
     constexpr int frames = 200;
     std::vector<double> times;
@@ -49,6 +45,8 @@ void showFrames(const std::string& what, const std::function<void(int)>& frame) 
                              times[frames / 2], times[frames * 95 / 100], times.back())
               << std::flush;
 }
+
+namespace {
 
 template <typename Widget>
 Widget* visible(const MainWindow& window, const QString& name) {
@@ -93,7 +91,7 @@ void benchWindow(const std::string& log, const std::string& series, const std::s
 
     auto* pane = dynamic_cast<LogPane*>(visible<QWidget>(window, "Log lines"));
     const int lines = pane->verticalScrollBar()->maximum();
-    showFrames("jump in the log", [&](int i) { pane->goToLine(static_cast<std::int64_t>((0.5 + noise(i)) * lines)); });
+    showFrames("jump in the log", [&](int i) { pane->goToRow(static_cast<std::int64_t>((0.5 + noise(i)) * lines)); });
     showFrames("scroll in the log",
                [&](int) { pane->verticalScrollBar()->triggerAction(QAbstractSlider::SliderPageStepAdd); });
 

@@ -150,19 +150,6 @@ private Q_SLOTS:
         CHECK_EQUAL(table->environment.fact("gpu"), "NVIDIA A40");
     }
 
-    void aSnapshotListsWhatIsAliveAtItsPeak() {
-        const nlohmann::json snapshot = R"({"segments": [], "device_traces": [[
-            {"action": "alloc", "addr": 1, "size": 4000, "frames": [{"filename": "/x/site-packages/torch/a.py", "line": 1, "name": "f"}]},
-            {"action": "alloc", "addr": 2, "size": 1000, "frames": [{"filename": "/srv/net.py", "line": 7, "name": "forward"}]},
-            {"action": "free_completed", "addr": 1, "size": 4000}, {"action": "free_completed", "addr": 2, "size": 1000}]]})"_json;
-        const RunPtr run = diagnosed(Texts{{"snapshot.pickle", "\x80\x02" + pickled(snapshot) + "."}});
-        CHECK_EQUAL(valuesOf(*run, "memory allocated"), Numbers{4000, 5000, 1000, 0});
-        const Snapshot& read = run->files.front().snapshots.at(0);
-        const std::vector<LiveGroup> live = liveAllocations(read, read.peakEvent);
-        CHECK_EQUAL(live.size(), 2U);
-        CHECK_EQUAL(describe(*live.front().frame), "net.py:7 in forward");
-    }
-
     void aPickleRunsNothing() {
         Sandbox box;
         // Python's own loader would call os.system here, with either way of naming it.

@@ -122,9 +122,9 @@ private Q_SLOTS:
     }
 
     void allocationsUnfoldIntoTheirStacks() {
-        const std::vector<Frame> stack(3);
+        const MemoryTrace trace{.frames = {Frame()}, .stacks = {{0, 0, 0}}};
         Tested<AllocationModel> tree;
-        tree->setGroups({{.stack = &stack, .frame = &stack.back(), .bytes = 2048, .count = 2}});
+        tree->setSites(trace, {{.holder = {.bytes = 2048, .count = 2}}});
         CHECK_EQUAL(tree->index(0, 1, {}).data().toString().toStdString(), "2");
         CHECK_EQUAL(tree->rowCount(tree->index(0, 0, {})), 3);
     }

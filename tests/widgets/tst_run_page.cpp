@@ -1,8 +1,10 @@
 #include "tests/support/rank_samples.h"
 #include "tests/support/screen.h"
+#include "widgets/kit/viewpoint.h"
 #include "widgets/log/log_pane.h"
 #include "widgets/pages/run_page.h"
 
+#include <QLineEdit>
 #include <qcustomplot.h>
 
 #include <QCheckBox>
@@ -167,6 +169,35 @@ private Q_SLOTS:
         CHECK_EQUAL(pane()->currentLine(), 777);
     }
 
+    void theLogMergesFilesAndUnfoldsTheLineThatIsAskedFor() {
+        const auto log = [](int rank) {
+            const std::string time = "2024-06-13 10:00:0";
+            return time + std::to_string(rank) + " INFO ready\n" + time + std::to_string(5 - rank) + " INFO done (" +
+                   std::to_string(rank) + "\n";
+        };
+        auto run = std::make_shared<Run>(*diagnosed(Texts{{"rank0.log", log(0)}, {"rank1.log", log(1)}}));
+        run->entry.id += 1;
+        m_page->showRun(run);
+        const auto screen = [&] {
+            settle();
+            std::string text;
+            for (const LineCache::Line& line : pane()->linesOnScreen())
+                text += line->file.substr(4, 1) + ":" + std::to_string(line->number) + line->repeats + " ";
+            return text;
+        };
+        open("log");
+        CHECK_EQUAL(screen(), "0:1×2, ranks 0, 1 1:2 0:2 ");
+        m_page->showLine("rank1.log", 1);
+        CHECK_EQUAL(screen(), "0:1 1:1 1:2 0:2 ");
+        m_page->findChild<Viewpoint*>()->setRank(1);
+        CHECK_EQUAL(screen(), "1:1 1:2 ");
+        CHECK_EQUAL(pane()->currentPlace().value().file, "rank1.log");
+        m_page->showLine("rank0.log", 1);
+        findIn<QLineEdit>(*m_page, "Search the log")->setText("DONE (0");
+        settle();
+        CHECK_HAS(textOf("Log status"), "rank0.log, line 2 of 2 · 1 matching line, as plain text");
+    }
+
     void aSlowReadLeavesNoGapInTheLog() {
         open("log");
         const std::size_t screenful = pane()->linesOnScreen().size();
@@ -231,7 +262,7 @@ private Q_SLOTS:
         }
         CHECK_HAS(pane()->linesOnScreen().front()->text, "cannot be read");
         m_pages->damaged = false;
-        pane()->goToLine(10);
+        pane()->goToRow(9);
         settle();
         CHECK_HAS(pane()->currentText().value(), "step=10 ");
     }

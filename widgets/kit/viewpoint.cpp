@@ -7,6 +7,11 @@ void Viewpoint::select(std::optional<Line> line) {
     Q_EMIT selectionChanged();
 }
 
+void Viewpoint::setRank(std::optional<int> rank) {
+    m_rank = rank;
+    Q_EMIT rankChanged();
+}
+
 std::optional<double> Viewpoint::cursor(Ruler ruler) const {
     const auto found = m_cursors.find(ruler);
     return found == m_cursors.end() ? std::nullopt : std::optional(found->second);
@@ -32,6 +37,7 @@ void Viewpoint::setZoom(Ruler ruler, std::optional<Range> range) {
 
 void Viewpoint::clear() {
     m_selection.reset();
+    m_rank.reset();
     m_cursors.clear();
     m_zooms.clear();
 }

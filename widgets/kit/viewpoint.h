@@ -37,6 +37,11 @@ public:
     /// Announced even where the line was selected already, since it may have scrolled out of sight.
     void select(std::optional<Line> line);
 
+    /// The one rank whose lines the log shows; nothing for all.
+    [[nodiscard]] std::optional<int> rank() const { return m_rank; }
+    /// Announced even where it is the same.
+    void setRank(std::optional<int> rank);
+
     [[nodiscard]] std::optional<double> cursor(Ruler ruler) const;
     void moveCursor(Ruler ruler, double x);
 
@@ -50,11 +55,13 @@ public:
 
 Q_SIGNALS:
     void selectionChanged();
+    void rankChanged();
     void cursorMoved(runsleuth::Ruler ruler, double x);
     void zoomChanged(runsleuth::Ruler ruler);
 
 private:
     std::optional<Line> m_selection;
+    std::optional<int> m_rank;
     std::map<Ruler, double> m_cursors;
     Zooms m_zooms;
 };

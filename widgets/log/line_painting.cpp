@@ -10,6 +10,7 @@ namespace runsleuth {
 namespace {
 
 constexpr int terminalYellow = 3;
+constexpr int padding = 8;
 constexpr std::size_t mostBytesPerCharacter = 4;
 
 /// Red to cyan are 1 to 6. Black and white would vanish on one theme or the other.
@@ -37,10 +38,17 @@ void paintLine(QPainter& painter, const LogLine& line, QPoint corner, const Line
     const auto xOf = [&](qsizetype column) {
         return corner.x() + (advance * static_cast<double>(std::max<qsizetype>(column - window.firstColumn, 0)));
     };
-    for (qsizetype at = window.search.isEmpty() ? -1 : text.indexOf(window.search, 0, Qt::CaseInsensitive); at >= 0;
-         at = text.indexOf(window.search, at + 1, Qt::CaseInsensitive))
-        painter.fillRect(QRectF(xOf(at), corner.y(), xOf(at + window.search.size()) - xOf(at), metrics.lineSpacing()),
+    for (std::size_t from = 0; window.search && from < bytes.size();) {
+        const std::vector<std::string_view> found = window.search->groups(line.text, from);
+        if (found.empty())
+            break;
+        const auto start = static_cast<std::size_t>(found.front().data() - line.text.data());
+        const double left = xOf(qs(bytes.substr(0, start)).size());
+        const double right = xOf(qs(bytes.substr(0, start + found.front().size())).size());
+        painter.fillRect(QRectF(left, corner.y(), right - left, metrics.lineSpacing()),
                          translucent(lineColour(1), 120));
+        from = start + std::max<std::size_t>(found.front().size(), 1);
+    }
     const QColor plain = colourOf(line.severity, palette);
     qsizetype drawn = window.firstColumn;
     const auto drawTo = [&](qsizetype column, const QColor& colour) {
@@ -57,6 +65,31 @@ void paintLine(QPainter& painter, const LogLine& line, QPoint corner, const Line
         drawTo(qs(bytes.substr(0, span.start + span.length)).size(), terminalColour(span.colour));
     }
     drawTo(text.size(), plain);
+}
+
+void paintRepeats(QPainter& painter, const ShownLine& line, const QRect& row, const QPalette& palette) {
+    const QString text = painter.fontMetrics().elidedText(qs(line.repeats), Qt::ElideRight, row.width() / 3);
+    const QRect box =
+        row.adjusted(row.width() - painter.fontMetrics().horizontalAdvance(text) - (2 * padding), 0, 0, 0);
+    painter.fillRect(box, palette.window());
+    painter.setPen(palette.link().color());
+    painter.drawText(box, Qt::AlignCenter, text);
+}
+
+void paintNote(QPainter& painter, const ShownLine& note, const QRect& row, const QPalette& palette) {
+    const QString text =
+        painter.fontMetrics().elidedText(qs(note.text).simplified(), Qt::ElideMiddle, row.width() - padding);
+    if (note.kind == LogRow::Kind::Heading) {
+        painter.fillRect(row, palette.window());
+        painter.setPen(palette.link().color());
+        painter.drawText(row.adjusted(padding, 0, 0, 0), Qt::AlignLeft, text);
+        return;
+    }
+    const int side = ((row.width() - painter.fontMetrics().horizontalAdvance(text)) / 2) - padding;
+    painter.setPen(QPen(palette.link().color(), 1, Qt::DashLine));
+    painter.drawLine(row.left(), row.center().y(), row.left() + side, row.center().y());
+    painter.drawLine(row.right() - side, row.center().y(), row.right(), row.center().y());
+    painter.drawText(row, Qt::AlignHCenter, text);
 }
 
 } // namespace runsleuth

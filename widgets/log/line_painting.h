@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/model/paging.h"
+#include "widgets/log/line_cache.h"
 
-#include <QPoint>
-#include <QString>
+#include <QRect>
 
 class QPainter;
 class QPalette;
@@ -14,11 +13,15 @@ namespace runsleuth {
 struct LineWindow {
     int firstColumn = 0;
     int columns = 0;
-    QString search; ///< Is marked wherever it occurs.
+    std::optional<Pattern> search; ///< Is marked wherever it occurs.
 };
 
 /// In the colours that the terminal had, or else by its severity.
 void paintLine(QPainter& painter, const LogLine& line, QPoint corner, const LineWindow& window,
                const QPalette& palette);
+/// At the right end of the row, over any text that reaches so far.
+void paintRepeats(QPainter& painter, const ShownLine& line, const QRect& row, const QPalette& palette);
+/// A gap in time, or the heading of files that stand apart.
+void paintNote(QPainter& painter, const ShownLine& note, const QRect& row, const QPalette& palette);
 
 } // namespace runsleuth

@@ -37,68 +37,70 @@ LogPane::LogPane() {
     m_cache.onError = m_copying.onError = [this](const std::string& message) { onError(message); };
 }
 
-void LogPane::setLog(RunPtr run, const FileFacts* file, bool keepPosition) {
-    const bool atEnd = verticalScrollBar()->value() == verticalScrollBar()->maximum();
-    m_run = std::move(run);
-    m_file = file;
-    m_cache.setLog(m_run, file);
-    if (!keepPosition) {
-        m_onScreen.clear();
-        m_visible = m_matches = nullptr;
-        m_current = m_anchor = 0;
-        horizontalScrollBar()->setRange(0, 0);
-    }
+void LogPane::clear() {
+    m_transcript = nullptr;
+    m_cache.setTranscript(nullptr);
+    m_onScreen.clear();
+    m_current = m_anchor = noRow;
+    horizontalScrollBar()->setRange(0, 0);
     updateRange();
-    if (!keepPosition || atEnd)
-        verticalScrollBar()->setValue(verticalScrollBar()->maximum());
 }
 
-void LogPane::setVisibleLines(Lines lines) {
-    const std::int64_t top = rowCount() > 0 ? numberAt(verticalScrollBar()->value()) : 1;
-    m_visible = std::move(lines);
+void LogPane::setTranscript(TranscriptPtr transcript, std::optional<Pattern> search) {
+    QScrollBar* bar = verticalScrollBar();
+    const bool followsEnd = bar->value() == bar->maximum();
+    const std::optional<LogPlace> current = currentPlace();
+    const std::optional<LogPlace> anchor = m_transcript ? m_transcript->placeAt(m_anchor) : std::nullopt;
+    const bool showsCurrent = current && m_current >= bar->value() && m_current <= bar->value() + pageRows();
+    const bool hasGrown = m_transcript && m_transcript->run() != transcript->run();
+    // The lines on screen, each with how far down it is. The first that is still there stays in its place.
+    std::vector<std::pair<std::optional<LogPlace>, std::int64_t>> holds;
+    if (showsCurrent)
+        holds.emplace_back(current, m_current - bar->value());
+    for (int offset = 0; m_transcript && offset < pageRows(); ++offset)
+        holds.emplace_back(m_transcript->placeAt(bar->value() + offset), offset);
+
+    m_transcript = std::move(transcript);
+    m_search = std::move(search);
+    m_cache.setTranscript(m_transcript);
+    m_gutter = Gutter(*m_transcript, fontMetrics());
+    m_current = current ? m_transcript->rowOf(*current).value_or(noRow) : noRow;
+    m_anchor = anchor && m_current != noRow ? m_transcript->rowOf(*anchor).value_or(m_current) : m_current;
     updateRange();
-    verticalScrollBar()->setValue(asInt(rowOf(top)));
+    if (followsEnd && (hasGrown || !showsCurrent))
+        return bar->setValue(bar->maximum());
+    for (const auto& [place, offset] : holds)
+        if (const std::optional<std::int64_t> row = place ? m_transcript->rowNear(*place) : std::nullopt)
+            return bar->setValue(asInt(*row - offset));
+    bar->setValue(bar->maximum());
 }
 
-void LogPane::setMatches(Lines lines, const QString& text) {
-    m_matches = std::move(lines);
-    m_search = text;
-    viewport()->update();
+void LogPane::goToRow(std::int64_t row) {
+    selectRow(row, false);
+    verticalScrollBar()->setValue(asInt(row - (pageRows() / 2)));
 }
 
-void LogPane::setMarked(std::set<std::int64_t> lines) {
-    m_marked = std::move(lines);
-    viewport()->update();
+std::optional<LogPlace> LogPane::currentPlace() const {
+    return m_current == noRow ? std::nullopt : m_transcript->placeAt(m_current);
 }
 
-void LogPane::goToLine(std::int64_t line) {
-    selectRow(rowOf(line), false);
-    verticalScrollBar()->setValue(asInt(rowOf(line) - (pageRows() / 2)));
+std::int64_t LogPane::currentLine() const {
+    return currentPlace().value_or(LogPlace()).line;
 }
 
 std::int64_t LogPane::rowCount() const {
-    if (m_file == nullptr)
-        return 0;
-    return m_visible ? std::ssize(*m_visible) : m_file->text.lineCount();
-}
-
-std::int64_t LogPane::numberAt(std::int64_t row) const {
-    return m_visible ? m_visible->at(std::min(row, rowCount() - 1)) : row + 1;
-}
-
-std::int64_t LogPane::rowOf(std::int64_t number) const {
-    return m_visible ? std::ranges::lower_bound(*m_visible, number) - m_visible->begin() : number - 1;
+    return m_transcript ? m_transcript->size() : 0;
 }
 
 int LogPane::pageRows() const {
     return std::max(1, viewport()->height() / fontMetrics().lineSpacing());
 }
 
-LineCache::Numbers LogPane::numbersOf(std::int64_t first, std::int64_t end) const {
-    LineCache::Numbers numbers;
+LineCache::Rows LogPane::rowsBetween(std::int64_t first, std::int64_t end) const {
+    LineCache::Rows rows;
     for (std::int64_t row = std::max<std::int64_t>(first, 0); row < std::min(end, rowCount()); ++row)
-        numbers.push_back(numberAt(row));
-    return numbers;
+        rows.push_back(row);
+    return rows;
 }
 
 std::optional<std::string> LogPane::currentText() const {
@@ -115,13 +117,13 @@ void LogPane::updateRange() {
 void LogPane::gatherLines() {
     const std::int64_t top = verticalScrollBar()->value();
     const std::int64_t end = top + pageRows() + 1;
-    const LineCache::Numbers screenful = numbersOf(top, end);
+    const LineCache::Rows screenful = rowsBetween(top, end);
     const bool isReady = m_cache.holds(screenful);
     if (isReady)
         putOnScreen(screenful);
     const std::int64_t ahead = isReady ? pagesReadAhead * pageRows() : 0;
-    LineCache::Numbers wanted = numbersOf(top - ahead, end + ahead);
-    if (m_current > 0)
+    LineCache::Rows wanted = rowsBetween(top - ahead, end + ahead);
+    if (m_current != noRow)
         wanted.push_back(m_current);
     if (m_cache.holds(wanted))
         return;
@@ -135,20 +137,20 @@ void LogPane::gatherLines() {
     });
 }
 
-void LogPane::putOnScreen(const LineCache::Numbers& numbers) {
+void LogPane::putOnScreen(const LineCache::Rows& rows) {
     m_onScreen.clear();
-    for (const std::int64_t number : numbers)
-        m_onScreen.push_back(m_cache.find(number));
+    for (const std::int64_t row : rows)
+        m_onScreen.push_back(m_cache.find(row));
 }
 
 void LogPane::resizeEvent(QResizeEvent* /*event*/) {
     const QScrollBar* bar = verticalScrollBar();
     const bool atEnd = bar->value() == bar->maximum();
-    const std::int64_t offset = rowOf(m_current) - bar->value();
-    const bool showsCurrent = m_current > 0 && offset >= 0 && offset < bar->pageStep();
+    const std::int64_t offset = m_current - bar->value();
+    const bool showsCurrent = m_current != noRow && offset >= 0 && offset < bar->pageStep();
     updateRange();
     if (showsCurrent)
-        verticalScrollBar()->setValue(asInt(rowOf(m_current) - (pageRows() / 2)));
+        verticalScrollBar()->setValue(asInt(m_current - (pageRows() / 2)));
     else if (atEnd)
         verticalScrollBar()->setValue(bar->maximum());
 }
@@ -157,8 +159,8 @@ void LogPane::selectRow(std::int64_t row, bool extend) {
     if (rowCount() == 0)
         return;
     row = std::clamp<std::int64_t>(row, 0, rowCount() - 1);
-    m_current = numberAt(row);
-    m_anchor = extend && m_anchor > 0 ? m_anchor : m_current;
+    m_current = row;
+    m_anchor = extend && m_anchor != noRow ? m_anchor : m_current;
     verticalScrollBar()->setValue(std::clamp(verticalScrollBar()->value(), asInt(row - pageRows() + 1), asInt(row)));
     viewport()->update();
     onCurrentChanged();
@@ -166,7 +168,7 @@ void LogPane::selectRow(std::int64_t row, bool extend) {
 
 void LogPane::pointAt(const QPoint& position, bool extend) {
     if (position.x() >= viewport()->width() - stripWidth)
-        goToLine(numberAt(rowCount() == 0 ? 0 : asInt(rowCount() * position.y() / viewport()->height())));
+        goToRow(rowCount() * position.y() / viewport()->height());
     else
         selectRow(verticalScrollBar()->value() + (position.y() / fontMetrics().lineSpacing()), extend);
 }
@@ -189,24 +191,24 @@ void LogPane::keyPressEvent(QKeyEvent* event) {
                                             {Qt::Key_Home, -rowCount()},
                                             {Qt::Key_End, rowCount()}};
     if (const auto move = moves.find(event->key()); move != moves.end())
-        selectRow((m_current > 0 ? rowOf(m_current) : verticalScrollBar()->value()) + move->second,
+        selectRow((m_current != noRow ? m_current : verticalScrollBar()->value()) + move->second,
                   event->modifiers().testFlag(Qt::ShiftModifier));
     else
         QAbstractScrollArea::keyPressEvent(event);
 }
 
 void LogPane::copySelection() {
-    if (m_current == 0)
+    if (m_current == noRow)
         return;
-    const std::int64_t first = rowOf(std::min(m_anchor, m_current));
-    const std::int64_t last = std::min({rowOf(std::max(m_anchor, m_current)), first + mostCopied, rowCount() - 1});
+    const std::int64_t count = std::min(std::abs(m_anchor - m_current) + 1, mostCopied);
     m_copying.start(
-        [run = m_run, file = m_file, numbers = numbersOf(first, last + 1)](const Task& task) {
+        [transcript = m_transcript, first = std::min(m_anchor, m_current), count](const Task& task) {
+            const std::vector<LogRow> rows = transcript->rows(first, count);
             QStringList lines;
-            for (const std::int64_t number : numbers) {
-                task.throwIfCancelled();
-                for (const LogLine& line : run->pages->lines(file->text, number, 1))
-                    lines << qs(line.text);
+            for (std::size_t i = 0; const LogLine& line : readRows(*transcript, rows, task)) {
+                const LogRow& row = rows[i++];
+                const std::string repeats = row.copies > 1 ? "  [" + transcript->noteOn(row) + "]" : "";
+                lines << qs(row.kind == LogRow::Kind::Line ? line.text + repeats : "-- " + line.text + " --");
             }
             return lines.join('\n');
         },
@@ -216,26 +218,30 @@ void LogPane::copySelection() {
 void LogPane::paintEvent(QPaintEvent* /*event*/) {
     gatherLines();
     QPainter painter(viewport());
-    const int height = fontMetrics().lineSpacing();
-    const int gutter =
-        fontMetrics().horizontalAdvance(QString::number(m_file == nullptr ? 0 : m_file->text.lineCount())) + 14;
     QScrollBar* sideways = horizontalScrollBar();
-    const LineWindow window{.firstColumn = sideways->value(),
-                            .columns = static_cast<int>((viewport()->width() - gutter - stripWidth) /
-                                                        QFontMetricsF(font()).horizontalAdvance('0')),
-                            .search = m_search};
+    QRect row(0, 0, viewport()->width() - stripWidth, fontMetrics().lineSpacing());
+    const LineWindow window{
+        .firstColumn = sideways->value(),
+        .columns = static_cast<int>((row.width() - m_gutter.width()) / QFontMetricsF(font()).horizontalAdvance('0')),
+        .search = m_search};
     sideways->setPageStep(window.columns);
-    QRect row(0, 0, viewport()->width(), height);
+    const ShownLine* above = nullptr;
     for (const LineCache::Line& line : m_onScreen) {
-        if (line->number >= std::min(m_anchor, m_current) && line->number <= std::max(m_anchor, m_current))
+        if (line->kind != LogRow::Kind::Line)
+            paintNote(painter, *line, row, palette());
+        if (line->row >= std::min(m_anchor, m_current) && line->row <= std::max(m_anchor, m_current))
             painter.fillRect(row, translucent(palette().highlight().color(), 70));
-        if (m_marked.contains(line->number))
-            painter.fillRect(QRect(0, row.top(), 4, height), alarm());
-        painter.setPen(faint());
-        painter.drawText(QRect(0, row.top(), gutter - 8, height), Qt::AlignRight, QString::number(line->number));
-        paintLine(painter, *line, {gutter, row.top()}, window, palette());
-        sideways->setMaximum(std::max(sideways->maximum(), asInt(std::ssize(line->text) - window.columns)));
-        row.translate(0, height);
+        if (line->kind == LogRow::Kind::Line) {
+            painter.setPen(palette().text().color());
+            m_gutter.paint(painter, *line, above, row);
+            paintLine(painter, *line, {m_gutter.width(), row.top()}, window, palette());
+            if (!line->repeats.empty())
+                paintRepeats(painter, *line, row, palette());
+            sideways->setMaximum(std::max(sideways->maximum(),
+                                          asInt(std::ssize(line->text) + std::ssize(line->repeats) - window.columns)));
+        }
+        above = line.get();
+        row.translate(0, row.height());
     }
     paintStrip(painter);
 }
@@ -244,17 +250,18 @@ void LogPane::paintStrip(QPainter& painter) const {
     const int left = viewport()->width() - stripWidth;
     const int height = viewport()->height();
     painter.fillRect(left, 0, stripWidth, height, palette().window());
-    if (rowCount() == 0)
-        return;
+    const std::int64_t rows = rowCount();
     // One look-up for each pixel, however many matches there are.
-    for (int y = 0; m_matches && y < height; ++y) {
-        const auto next = std::ranges::lower_bound(*m_matches, numberAt(rowCount() * y / height));
-        if (next != m_matches->end() && rowOf(*next) * height / rowCount() == y)
+    for (int y = 0; rows > 0 && y < height; ++y) {
+        const auto holdsOne = [&](const RowSet& set) {
+            const std::optional<std::int64_t> next = set.from(((rows * y) + height - 1) / height);
+            return next && *next * height / rows == y;
+        };
+        if (holdsOne(m_transcript->matches()))
             painter.fillRect(left, y, stripWidth / 2, 2, lineColour(1));
+        if (holdsOne(m_transcript->marks()))
+            painter.fillRect(left + (stripWidth / 2), std::min(y, height - 3), stripWidth / 2, 3, alarm());
     }
-    for (const std::int64_t line : m_marked)
-        painter.fillRect(left + (stripWidth / 2), std::min(asInt(rowOf(line) * height / rowCount()), height - 3),
-                         stripWidth / 2, 3, alarm());
 }
 
 } // namespace runsleuth

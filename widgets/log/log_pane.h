@@ -1,26 +1,28 @@
 #pragma once
 
-#include "widgets/log/line_cache.h"
+#include "widgets/log/gutter.h"
 
 #include <QAbstractScrollArea>
 
 namespace runsleuth {
 
-/// Draws the visible lines of a log of any size, and a strip of marks beside the scrollbar. It goes on
+/// Draws the visible rows of a transcript of any size, and a strip of marks beside the scrollbar. It goes on
 /// drawing one screenful until all lines of the next have been read, so that scrolling shows no gaps.
 class LogPane final : public QAbstractScrollArea {
 public:
-    using Lines = std::shared_ptr<const std::vector<std::int64_t>>; ///< Line numbers, rising.
+    static constexpr std::int64_t noRow = -1;
 
     LogPane();
 
-    void setLog(RunPtr run, const FileFacts* file, bool keepPosition);
-    /// Null shows every line.
-    void setVisibleLines(Lines lines);
-    void setMatches(Lines lines, const QString& text);
-    void setMarked(std::set<std::int64_t> lines);
-    void goToLine(std::int64_t line);
-    [[nodiscard]] std::int64_t currentLine() const { return m_current; }
+    void clear();
+    /// Stays at the same lines, as far as it has them. The first starts at its end.
+    void setTranscript(TranscriptPtr transcript, std::optional<Pattern> search);
+    [[nodiscard]] const TranscriptPtr& transcript() const { return m_transcript; }
+    void goToRow(std::int64_t row);
+    [[nodiscard]] std::int64_t currentRow() const { return m_current; }
+    [[nodiscard]] std::optional<LogPlace> currentPlace() const;
+    /// Its number in its file; 0 for none.
+    [[nodiscard]] std::int64_t currentLine() const;
     /// Nothing until the line has been read.
     [[nodiscard]] std::optional<std::string> currentText() const;
     [[nodiscard]] const std::vector<LineCache::Line>& linesOnScreen() const { return m_onScreen; }
@@ -38,27 +40,22 @@ protected:
 
 private:
     [[nodiscard]] std::int64_t rowCount() const;
-    [[nodiscard]] std::int64_t numberAt(std::int64_t row) const;
-    [[nodiscard]] std::int64_t rowOf(std::int64_t number) const;
     [[nodiscard]] int pageRows() const;
-    /// Of the rows from `first` to before `end`, as far as they exist.
-    [[nodiscard]] LineCache::Numbers numbersOf(std::int64_t first, std::int64_t end) const;
+    /// From `first` to before `end`, as far as they exist.
+    [[nodiscard]] LineCache::Rows rowsBetween(std::int64_t first, std::int64_t end) const;
     void updateRange();
     void gatherLines();
-    void putOnScreen(const LineCache::Numbers& numbers);
+    void putOnScreen(const LineCache::Rows& rows);
     void selectRow(std::int64_t row, bool extend);
     void pointAt(const QPoint& position, bool extend);
     void copySelection();
     void paintStrip(QPainter& painter) const;
 
-    RunPtr m_run;
-    const FileFacts* m_file = nullptr;
-    Lines m_visible;
-    Lines m_matches;
-    QString m_search;
-    std::set<std::int64_t> m_marked;
-    std::int64_t m_current = 0;
-    std::int64_t m_anchor = 0;
+    TranscriptPtr m_transcript;
+    std::optional<Pattern> m_search;
+    Gutter m_gutter;
+    std::int64_t m_current = noRow;
+    std::int64_t m_anchor = noRow;
     LineCache m_cache;
     std::vector<LineCache::Line> m_onScreen;
     Job m_copying;

@@ -7,6 +7,7 @@
 #include "widgets/models/table_model.h"
 #include "widgets/plot/plot_stack.h"
 #include "widgets/run/traceback_view.h"
+#include "widgets/snapshot/snapshot_difference.h"
 
 #include <QCheckBox>
 #include <QLabel>
@@ -40,7 +41,8 @@ ComparePage::ComparePage(const Requests& requests)
                          })),
       m_filter(filterField("Filter differences")), m_unchanged(new QCheckBox("Show what is unchanged")),
       m_differences(new DifferenceModel), m_series(new SharedSeriesModel(PlotStack::mostPanels)),
-      m_viewpoint(new Viewpoint(this)), m_plots(new PlotStack(requests, *m_viewpoint, true)), m_tabs(new QTabWidget) {
+      m_viewpoint(new Viewpoint(this)), m_plots(new PlotStack(requests, *m_viewpoint, true)), m_tabs(new QTabWidget),
+      m_snapshots(new SnapshotDifference) {
     m_answer->setObjectName("Answer");
     auto* top = new QHBoxLayout;
     top->addWidget(m_answer, 1);
@@ -68,6 +70,7 @@ ComparePage::ComparePage(const Requests& requests)
     m_tabs->addTab(curvesTab(), "Metrics and memory");
     m_tabs->addTab(sideBySide(m_tracebacks[0], m_tracebacks[1]), "Tracebacks");
     m_tabs->addTab(sideBySide(linesOnlyIn(0, requests), linesOnlyIn(1, requests)), "Log lines");
+    m_tabs->addTab(m_snapshots, "Memory snapshots");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);
     layout->addLayout(top);
@@ -132,6 +135,8 @@ void ComparePage::showComparison(const Comparison& comparison) {
     m_markFixed->setVisible(repair.has_value());
     m_markFixed->setText(repair && repair->fixed == comparison.a ? "Mark A as the fix" : "Mark B as the fix");
     fillDifferences();
+    m_tabs->setTabVisible(m_tabs->indexOf(m_snapshots), comparison.a->snapshot && comparison.b->snapshot);
+    m_snapshots->showComparison(comparison);
 
     m_series->setPairs(comparison.series, !memoryOverlay(comparison.a, comparison.b).lines.empty());
     const bool anySeries = m_series->rowCount({}) > 0;

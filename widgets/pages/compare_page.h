@@ -14,6 +14,7 @@ namespace runsleuth {
 class DifferenceModel;
 class PlotStack;
 class SharedSeriesModel;
+class SnapshotDifference;
 class TableModel;
 class TracebackView;
 class Viewpoint;
@@ -45,6 +46,7 @@ private:
     Viewpoint* m_viewpoint;
     PlotStack* m_plots;
     QTabWidget* m_tabs;
+    SnapshotDifference* m_snapshots;
 };
 
 } // namespace runsleuth

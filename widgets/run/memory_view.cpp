@@ -7,6 +7,7 @@
 #include "widgets/plot/plot_stack.h"
 #include "widgets/run/memory_answers.h"
 #include "widgets/run/share_bar.h"
+#include "widgets/snapshot/snapshot_view.h"
 
 #include <QAbstractButton>
 #include <QLabel>
@@ -49,12 +50,12 @@ MemoryView::MemoryView(const Requests& requests, Viewpoint& viewpoint)
                          "<code>max_memory_allocated={torch.cuda.max_memory_allocated() / 2**20:.0f}MiB</code> with "
                          "each step, or run <code>nvidia-smi --query-gpu=timestamp,index,memory.used,memory.total "
                          "--format=csv -l 5 &gt; gpu.csv</code> beside the job.")),
-      m_answers(new MemoryAnswers), m_tabs(new QTabWidget) {
+      m_answers(new MemoryAnswers), m_tabs(new QTabWidget), m_snapshots(new SnapshotView) {
     m_summary->setObjectName("Memory summary");
     m_tabs->setAccessibleName("Memory views");
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeOverview(), "Timeline");
-    m_tabs->tabBar()->hide();
+    m_tabs->addTab(m_snapshots, "Snapshot");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(m_tabs);
@@ -95,6 +96,13 @@ void MemoryView::showRun(const RunPtr& run, bool grown) {
     m_plots->setVisible(!panels.empty());
     m_empty->setVisible(panels.empty());
     m_plots->setPanels(std::move(panels), run, grown);
+
+    const bool hasSnapshot = SnapshotView::hasSnapshot(*run);
+    m_snapshots->showRun(run, grown);
+    m_tabs->setTabVisible(m_tabs->indexOf(m_snapshots), hasSnapshot);
+    m_tabs->tabBar()->setVisible(hasSnapshot);
+    if (!grown)
+        m_tabs->setCurrentIndex(hasSnapshot && !memory.oom ? m_tabs->indexOf(m_snapshots) : 0);
 }
 
 } // namespace runsleuth

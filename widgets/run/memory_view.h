@@ -11,6 +11,7 @@ namespace runsleuth {
 class MemoryAnswers;
 class PlotStack;
 class ShareBar;
+class SnapshotView;
 class Viewpoint;
 
 /// What an out-of-memory error lacked, memory over the run, where it went and what to change; and any snapshot.
@@ -30,6 +31,7 @@ private:
     QLabel* m_empty;
     MemoryAnswers* m_answers;
     QTabWidget* m_tabs;
+    SnapshotView* m_snapshots;
 };
 
 } // namespace runsleuth

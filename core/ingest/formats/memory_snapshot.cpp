@@ -1,149 +1,174 @@
 #include "core/ingest/formats/memory_snapshot.h"
 
-#include "core/base/time.h"
-#include "core/ingest/console/frames.h"
+#include "core/ingest/formats/snapshot_builder.h"
+#include "core/io/trace_codec.h"
 
 #include <algorithm>
-#include <ranges>
-#include <set>
-#include <utility>
+#include <map>
 
 namespace runsleuth {
 
 namespace {
 
-constexpr std::size_t mostAllocations = 300'000;
+/// A longer trace is plotted by the extremes of this many stretches. The snapshot's own view has every event.
+constexpr std::int32_t mostPlottedStretches = 50'000;
 
-std::int64_t sizeAt(const PickleValue& value, std::string_view key) {
-    return std::clamp<std::int64_t>(value[key].integer, 0, std::int64_t{1} << 42U);
+struct Level {
+    std::int32_t event = beforeTrace;
+    std::int64_t allocated = 0;
+    std::int64_t reserved = 0;
+};
+
+std::int64_t growthBy(const SegmentChange& change) {
+    return change.isRelease ? -change.segment.bytes : change.segment.bytes;
 }
 
-class DeviceReplay {
+std::int64_t reservedAtTheEnd(const MemoryTrace& trace) {
+    std::int64_t bytes = 0;
+    for (const TracedSegment& segment : trace.segments)
+        bytes += segment.bytes;
+    return bytes;
+}
+
+/// The lowest and the highest level of each stretch, in order.
+std::vector<Level> extremesOf(const MemoryTrace& trace) {
+    Level level{.reserved = reservedAtTheEnd(trace)};
+    for (const TracedBlock& block : trace.blocks)
+        level.allocated += block.born == beforeTrace ? block.bytes : 0;
+    for (const SegmentChange& change : trace.segmentChanges)
+        level.reserved -= growthBy(change);
+
+    const std::vector<std::int32_t> blockAt = trace.blocksByEvent();
+    const std::int32_t stretch = 1 + (trace.lastEvent() / mostPlottedStretches);
+    auto change = trace.segmentChanges.begin();
+    std::vector<Level> extremes;
+    std::vector<Level> levels;
+    for (level.event = 0; level.event <= trace.lastEvent(); ++level.event) {
+        if (const std::int32_t index = blockAt[level.event]; index >= 0)
+            level.allocated += trace.blocks[index].bytes * (trace.blocks[index].born == level.event ? 1 : -1);
+        if (change != trace.segmentChanges.end() && change->event == level.event)
+            level.reserved += growthBy(*change++);
+        levels.push_back(level);
+        if (std::ssize(levels) < stretch && level.event < trace.lastEvent())
+            continue;
+        const std::array telling{std::ranges::min(levels, {}, &Level::allocated).event,
+                                 std::ranges::max(levels, {}, &Level::allocated).event,
+                                 std::ranges::max(levels, {}, &Level::reserved).event, trace.lastEvent()};
+        std::ranges::copy_if(levels, std::back_inserter(extremes),
+                             [&](const Level& each) { return std::ranges::count(telling, each.event) > 0; });
+        levels.clear();
+    }
+    return extremes;
+}
+
+/// Sums up, for each call site, the blocks that are alive at the peak, at the end, or at both.
+void noteHolders(const MemoryTrace& trace, Snapshot& snapshot) {
+    const std::int64_t afterPeak = snapshot.peakEvent + 1;
+    std::map<std::optional<std::uint32_t>, std::size_t> stackOfSite;
+    std::map<std::tuple<std::size_t, std::int64_t, std::int64_t>, Allocation> sums;
+    snapshot.stacks.resize(MemoryTrace::olderThanTrace + 1);
+    for (const TracedBlock& block : trace.blocks) {
+        const bool atPeak = block.isAliveAt(snapshot.peakEvent);
+        if (!atPeak && block.freed != neverFreed)
+            continue;
+        std::size_t stack = block.stack;
+        if (const std::optional<std::uint32_t> site = trace.siteFrameOf(block.stack)) {
+            stack = stackOfSite.try_emplace(site, snapshot.stacks.size()).first->second;
+            if (stack == snapshot.stacks.size())
+                snapshot.stacks.push_back({trace.frames[*site]});
+        }
+        const Allocation nothing{.born = atPeak ? -1 : afterPeak,
+                                 .freed = block.freed == neverFreed ? -1 : afterPeak,
+                                 .stack = stack,
+                                 .count = 0};
+        Allocation& sum = sums.try_emplace({stack, nothing.born, nothing.freed}, nothing).first->second;
+        sum.bytes += block.bytes;
+        ++sum.count;
+    }
+    for (const auto& entry : sums)
+        snapshot.allocations.push_back(entry.second);
+}
+
+void write(int device, const TraceReplay& replay, FactWriter& out) {
+    const MemoryTrace& trace = replay.trace;
+    const std::vector<Level> levels = extremesOf(trace);
+    const int allocated = out.series({.name = "memory allocated", .device = device}, "B");
+    const int reserved = out.series({.name = "memory reserved", .device = device}, "B");
+    for (const Level& level : levels) {
+        const Position at{.step = level.event, .time = trace.timeOf(level.event)};
+        out.addPoint(allocated, at, static_cast<double>(level.allocated));
+        out.addPoint(reserved, at, static_cast<double>(level.reserved));
+    }
+    Snapshot snapshot{.device = device,
+                      .peakEvent = std::ranges::max(levels, {}, &Level::allocated).event,
+                      .events = trace.events,
+                      .reservedBytes = reservedAtTheEnd(trace),
+                      .largestFreeBytes = replay.largestFreeBytes,
+                      .refused = replay.refused,
+                      .trace = storeTrace(trace, [&](std::string bytes) { return out.addBlob(std::move(bytes)); })};
+    noteHolders(trace, snapshot);
+    out.facts.snapshots.push_back(std::move(snapshot));
+}
+
+class SnapshotReader final : public Reader {
 public:
-    explicit DeviceReplay(int device) : m_snapshot{.device = device, .stacks = {{}}} {}
+    explicit SnapshotReader(const ReadContext& context) : m_out(context.out) {}
 
-    void readEvent(const PickleValue& event) {
-        const std::string_view action = event["action"].text;
-        const std::int64_t size = sizeAt(event, "size");
-        const auto index = std::ssize(m_changes);
-        Change& change =
-            m_changes.emplace_back(Change{.time = timeFromNumber(static_cast<double>(event["time_us"].integer))});
-        if (action == "alloc") {
-            m_live[event["addr"].integer] = m_snapshot.allocations.size();
-            m_snapshot.allocations.push_back({.bytes = size, .born = index, .stack = stackOf(event["frames"])});
-            change.allocated = size;
-        } else if (action == "free_completed" || action == "free") {
-            // The trace is a ring, so the allocation may be older than it.
-            if (const auto live = m_live.extract(event["addr"].integer))
-                m_snapshot.allocations[live.mapped()].freed = index;
-            else
-                m_snapshot.allocations.push_back({.bytes = size, .freed = index});
-            change.allocated = -size;
-        } else if (action == "segment_alloc" || action == "segment_map") {
-            change.reserved = size;
-        } else if (action == "segment_free" || action == "segment_unmap") {
-            change.reserved = -size;
-        }
+    void feed(std::string_view bytes) override {
+        m_isDamaged = true;
+        m_machine->feed(bytes);
+        m_isDamaged = false;
     }
+    [[nodiscard]] bool wantsMore() const override { return !m_machine->hasStopped(); }
 
-    void readSegment(const PickleValue& segment) {
-        m_reserved += sizeAt(segment, "total_size");
-        auto address = static_cast<std::uint64_t>(segment["address"].integer);
-        for (const PickleValue* block : segment["blocks"].items) {
-            const std::int64_t requested = sizeAt(*block, "requested_size");
-            if ((*block)["state"].text.starts_with("active") && !m_live.contains(static_cast<std::int64_t>(address)))
-                m_snapshot.allocations.push_back({.bytes = requested > 0 ? requested : sizeAt(*block, "size"),
-                                                  .stack = stackOf((*block)["frames"])});
-            address += static_cast<std::uint64_t>(sizeAt(*block, "size"));
-        }
-    }
-
-    void write(FactWriter& out) {
-        if (m_changes.empty() && m_reserved == 0)
-            return;
-        if (m_changes.empty())
-            m_changes.emplace_back();
-        double allocated = 0;
-        auto reserved = static_cast<double>(m_reserved);
-        for (const Allocation& allocation : m_snapshot.allocations)
-            allocated += allocation.born < 0 ? static_cast<double>(allocation.bytes) : 0;
-        for (const Change& change : m_changes)
-            reserved -= static_cast<double>(change.reserved);
-        const int allocatedSeries = out.series({.name = "memory allocated", .device = m_snapshot.device}, "B");
-        const int reservedSeries = out.series({.name = "memory reserved", .device = m_snapshot.device}, "B");
-        double peak = -1;
-        for (std::int64_t index = 0; const Change& change : m_changes) {
-            allocated += static_cast<double>(change.allocated);
-            reserved += static_cast<double>(change.reserved);
-            if (allocated > peak)
-                m_snapshot.peakEvent = index;
-            peak = std::max(peak, allocated);
-            const Position at{.step = index++, .time = change.time};
-            out.addPoint(allocatedSeries, at, allocated);
-            out.addPoint(reservedSeries, at, reserved);
-        }
-        std::ranges::stable_sort(m_snapshot.allocations, std::greater<>(), &Allocation::bytes);
-        if (m_snapshot.allocations.size() > mostAllocations) {
-            m_snapshot.allocations.resize(mostAllocations);
-            out.facts.addProblem({.message = "only the 300,000 largest allocations of a device are listed"});
-        }
-        out.facts.snapshots.push_back(std::move(m_snapshot));
+    void finish() override {
+        const bool isWhole = m_machine->hasStopped();
+        m_machine.reset();
+        m_out.facts.format = "memory-snapshot";
+        // The segments come first, so they are complete if any event followed them.
+        const bool hasSegments = isWhole || !m_builder.traces.empty();
+        if (!isWhole && !m_isDamaged)
+            m_out.facts.addProblem({.message = "the snapshot is cut short"});
+        if (std::ranges::any_of(m_builder.traces, [](const auto& trace) { return !trace.device; }))
+            m_out.facts.addProblem({.message = "only the state at its end is shown, without the trace that led there"});
+        if (m_builder.stacks.isFull())
+            m_out.facts.addProblem({.message = "too many different stacks; later ones are shown as having none"});
+        if (hasSegments)
+            writeDevices();
+        if (isWhole && m_out.facts.snapshots.empty())
+            skipFile(m_out.facts, "a pickle that holds no GPU memory");
+        else if (!m_builder.allocatorSettings.empty())
+            m_out.addSetting("PYTORCH_CUDA_ALLOC_CONF", Value::ofText(m_builder.allocatorSettings));
     }
 
 private:
-    struct Change {
-        std::int64_t allocated = 0;
-        std::int64_t reserved = 0;
-        std::int64_t time = unknown;
-    };
-
-    std::size_t stackOf(const PickleValue& frames) {
-        std::vector<const PickleValue*> python;
-        std::string key;
-        for (const PickleValue* frame : frames.items | std::views::take(400)) {
-            const std::string_view file = (*frame)["filename"].text;
-            if (file.ends_with(".py") || file.starts_with('<')) {
-                python.push_back(frame);
-                key.append(file).append(std::to_string((*frame)["line"].integer));
-            }
+    void writeDevices() {
+        std::map<int, TraceReplay> devices;
+        // A trace is replayed back from the end, so one that lacks its last events would give wrong figures.
+        for (SnapshotBuilder::Trace& trace : m_builder.traces)
+            if (trace.device)
+                devices[*trace.device] = std::move(trace.replay);
+        m_builder.traces.clear();
+        for (const DumpedSegment& segment : m_builder.segments)
+            devices[segment.device].add(segment);
+        for (auto& [device, replay] : devices) {
+            if (replay.trace.blocks.empty() && replay.trace.segments.empty() && !replay.refused)
+                continue;
+            m_builder.stacks.giveTo(replay.trace);
+            write(device, replay, m_out);
         }
-        const auto [known, added] = m_stacks.try_emplace(key, key.empty() ? 0 : m_snapshot.stacks.size());
-        if (added && !key.empty()) {
-            std::vector<Frame>& stack = m_snapshot.stacks.emplace_back();
-            for (const PickleValue* frame : python)
-                stack.push_back({.file = (*frame)["filename"].asText(),
-                                 .line = static_cast<int>((*frame)["line"].integer),
-                                 .function = (*frame)["name"].asText(),
-                                 .own = isOwnCode((*frame)["filename"].text)});
-            std::ranges::reverse(stack);
-        }
-        return known->second;
     }
 
-    Snapshot m_snapshot;
-    std::vector<Change> m_changes;
-    std::unordered_map<std::int64_t, std::size_t> m_live;
-    std::unordered_map<std::string, std::size_t> m_stacks;
-    std::int64_t m_reserved = 0;
+    FactWriter& m_out;
+    SnapshotBuilder m_builder;
+    std::optional<PickleMachine> m_machine{m_builder};
+    bool m_isDamaged = false;
 };
 
 } // namespace
 
-void readMemorySnapshot(const PickleValue& root, FactWriter& out) {
-    out.facts.format = "memory-snapshot";
-    const auto& traces = root["device_traces"].items;
-    const auto& segments = root.kind == PickleValue::Kind::List ? root.items : root["segments"].items;
-    constexpr int mostDevices = 64;
-    for (int device = 0; device < mostDevices; ++device) {
-        DeviceReplay replay(device);
-        if (std::cmp_less(device, traces.size()))
-            for (const PickleValue* event : traces[device]->items)
-                replay.readEvent(*event);
-        for (const PickleValue* segment : segments)
-            if ((*segment)["device"].integer == device)
-                replay.readSegment(*segment);
-        replay.write(out);
-    }
+std::unique_ptr<Reader> openMemorySnapshot(const ReadContext& context) {
+    return openAs<SnapshotReader>(context);
 }
 
 } // namespace runsleuth

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/io/fact_writer.h"
-#include "core/io/pickle.h"
+#include "core/ingest/formats/reader.h"
 
 namespace runsleuth {
 
 /// Reads what `torch.cuda.memory._dump_snapshot` wrote: for each device, memory over the trace and every allocation.
-void readMemorySnapshot(const PickleValue& root, FactWriter& out);
+std::unique_ptr<Reader> openMemorySnapshot(const ReadContext& context);
 
 } // namespace runsleuth
