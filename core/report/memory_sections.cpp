@@ -60,7 +60,7 @@ std::string inputsOf(const TrainingSetup& setup, bool assumed) {
 
 std::string restInWords(const MemoryBudget& budget) {
     if (!budget.measuredBytes)
-        return "No reading covers a step, so the activations are not known.";
+        return "No reading is known to cover a step, so there is no figure for activations.";
     const std::string measured = readableBytes(*budget.measuredBytes) + " " + budget.measure;
     std::string text = budget.restBytes > 0
                            ? "Activations and buffers are the rest of the " + measured + "."

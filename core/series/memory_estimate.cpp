@@ -41,6 +41,9 @@ double leastOf(TrainingSetup setup) {
 std::optional<MemoryReading> readingOfAStep(const MemoryUse& memory, const Records& run, const Scope& attempt) {
     if (const auto& oom = memory.oom; oom && oom->allocated)
         return MemoryReading{.bytes = std::min(*oom->allocated, oom->held()), .place = "allocated when it ran out"};
+    // fairseq's is worked out from what was left, and has no track.
+    if (memory.peakBytes && memory.tracks.empty() && memory.peakPlace.starts_with("allocated"))
+        return MemoryReading{.bytes = *memory.peakBytes, .place = "allocated at the peak"};
     std::optional<MemoryReading> reading = highestOf(run, memory.tracks, attempt, [](const MemoryTrack& track) {
         return !track.isStartUp && track.runningMaximum &&
                (track.kind == MemoryKind::Allocated || track.kind == MemoryKind::Unstated);
@@ -113,12 +116,14 @@ FixedPart fixedPartOf(const TrainingSetup& setup) {
 }
 
 TrainingStage stageOf(const TrainingSigns& signs, bool finishedAStep, std::optional<Moment> when) {
+    // Lightning runs the whole step inside the optimizer's.
+    const bool inUpdate = signs.has("in-update") && !signs.has("in-forward") && !signs.has("in-backward");
     if (finishedAStep)
-        return signs.has("in-update") ? TrainingStage::Update : TrainingStage::Later;
+        return inUpdate ? TrainingStage::Update : TrainingStage::Later;
     if (when == Moment::Start || when == Moment::Resume)
         return TrainingStage::Loading;
     // A script may print nothing for many steps, but it is in the first that the optimizer allocates.
-    if (signs.has("in-update"))
+    if (inUpdate)
         return TrainingStage::FirstUpdate;
     if (when != Moment::FirstStep)
         return TrainingStage::Unknown;
@@ -137,6 +142,8 @@ MemoryUse withBudget(MemoryUse memory, TrainingStage stage, const Records& run, 
     // A run that has trained had room for all of it, whatever it logged.
     std::optional<double> room = stage == TrainingStage::Later ? memory.capacityBytes : std::nullopt;
     room = reading ? std::optional(reading->bytes) : room;
+    if (memory.restingBytes && stage == TrainingStage::Later)
+        room = std::min(*memory.restingBytes, room.value_or(*memory.restingBytes));
     const auto isContradicted = [&] { return room && *room < tolerance * surelyHeld(setup, stage); };
     if (isContradicted())
         setup = withHalfWeights(std::move(setup));

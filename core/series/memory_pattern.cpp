@@ -20,6 +20,8 @@ constexpr double warmUp = 0.15;
 /// Fewer readings than these bear out no level, and no level that a spike could stand out from.
 constexpr std::size_t fewestForALevel = 5;
 constexpr std::size_t fewestForASpike = 8;
+/// A monitor reads by the clock, and its first few rising readings are of a model being loaded.
+constexpr std::size_t fewestOfAMonitor = 20;
 /// Each track costs a read of its series, and the likeliest few tell as much as all.
 constexpr std::size_t mostTracksRead = 4;
 /// A level is steady where four readings in five lie in a band of this share of it.
@@ -36,6 +38,8 @@ std::optional<Leak> leakIn(const MemoryTrack& track, const Series& series, std::
     if (points.size() < 6)
         return std::nullopt;
     const bool stepped = !placeOf(series, points.front().at).empty() && points.back().at.step > points.front().at.step;
+    if (!stepped && track.kind == MemoryKind::Device && all.size() < fewestOfAMonitor)
+        return std::nullopt;
     std::vector<std::pair<double, double>> samples;
     std::size_t rises = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -98,7 +102,8 @@ std::string subjectOf(const Records& run, const MemoryTrack& track, bool namesOw
     else if (track.kind == MemoryKind::Device)
         subject = "use of the whole device";
     const std::string owner = namesOwner ? ownerOf(run, track) : "";
-    return (track.runningMaximum ? "the peak of " : "") + subject + (owner.empty() ? "" : " (" + owner + ")");
+    return (track.runningMaximum ? "the high-water mark of " : "") + subject +
+           (owner.empty() ? "" : " (" + owner + ")");
 }
 
 MemoryPattern patternOfLevels(const Levels& levels, const std::string& subject, const Series& series,
@@ -146,7 +151,7 @@ std::vector<Point> readingsOf(const Records& run, const MemoryTrack& track, cons
 } // namespace
 
 std::string growthOf(const Leak& leak) {
-    return readableBytes(leak.bytesPerStep) + " per " + (leak.per == Abscissa::Order ? "sample" : nameOf(leak.per));
+    return readableBytes(leak.bytesPerStep) + " per " + (leak.per == Abscissa::Order ? "reading" : nameOf(leak.per));
 }
 
 MemoryPattern patternOf(const Records& run, const MemoryUse& memory, const Scope& attempt) {

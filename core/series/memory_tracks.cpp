@@ -151,7 +151,9 @@ std::vector<MemoryTrack> memoryTracks(const Records& run) {
         if (auto track =
                 label == "plain" && !series.device ? trackOfPlainMemory(run, i) : trackOf(run, i, label, name)) {
             track->isStartUp = precedesTraining(run, series);
-            tracks.push_back(*track);
+            // Less is one of the many small figures in a compiler's report.
+            if (highestBytes(run, *track) >= mebibyte)
+                tracks.push_back(*track);
         }
     }
     return tracks;

@@ -53,7 +53,7 @@ void putInWords(MemoryUse& memory, const MemoryPattern& pattern) {
         return;
     const OomFigures& oom = *memory.oom;
     std::string course =
-        pattern.leak || pattern.clause.empty() ? memory.summary : "Until then, " + pattern.clause + ".";
+        pattern.leak || pattern.clause.empty() ? memory.summary : "In the readings before, " + pattern.clause + ".";
     if (!pattern.leak)
         memory.pattern = oom.isFragmented() ? "fragmented" : memory.jump ? "spike" : "";
     if (memory.jump)

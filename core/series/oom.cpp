@@ -104,7 +104,7 @@ std::string describeTensor(const OomFigures& oom) {
         beside.push_back(readableBytes(oom.others.value_or(0)) + " held by other processes");
     if (!shortfall && oom.free)
         beside.push_back(readableBytes(*oom.free) + " reported as free");
-    const std::string with = beside.empty() ? "" : ", with " + join(beside, " and ");
+    const std::string with = beside.empty() ? "" : ", with " + join(beside, beside.size() > 2 ? ", " : " and ");
     if (!shortfall)
         return fmt::format("A request for {} failed{}.", wanted, with);
     return fmt::format("{} was {} short of a request for {}{}.",
@@ -142,8 +142,10 @@ std::optional<OomFigures> parseOom(std::string_view message) {
     // On MPS the capacity is a limit on all of the process's allocations, which it may have passed.
     if (const auto outside = size("outside"); outside && oom.allocated) {
         oom.process = *oom.allocated + *outside;
-        if (oom.capacity)
-            oom.free = std::max(0.0, *oom.capacity - *oom.process);
+        if (oom.capacity) {
+            oom.process = std::min(*oom.process, *oom.capacity);
+            oom.free = *oom.capacity - *oom.process;
+        }
     }
     shareOutTheDevice(oom, message);
     return oom;
@@ -167,7 +169,7 @@ std::vector<OomFigures> oomMessages(const Scope& scope) {
     static const Pattern mention(R"((?i)out of memory|resource.exhausted|KV cache is needed|desired GPU memory)");
     std::vector<OomFigures> found;
     for (const Sighting& sighting : scope.find(mention))
-        if (!sighting.line->fromKernel)
+        if (!sighting.line->fromKernel && !contains(sighting.line->text, "this is not a failure"))
             if (auto oom = oomAt(sighting.evidence(), std::string(sighting.line->body()), scope))
                 found.push_back(std::move(*oom));
     return found;

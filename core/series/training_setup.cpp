@@ -21,6 +21,8 @@ constexpr double usualEmbeddingShare = 0.09;
 constexpr double scaleBytes = 4.0 / 64;
 /// Where less than this share trains, the rest is taken to be frozen under adapters.
 constexpr double largestAdapterShare = 0.1;
+/// A few fixed weights, such as a position table, are not worth a mention.
+constexpr double nearlyAll = 0.999;
 constexpr int highestZeroStage = 3;
 
 /// Fills a setup, one input at a time.
@@ -108,7 +110,7 @@ private:
                                      : count.total            ? ""
                                                               : ", with none frozen"),
              !count.total);
-        note("trained", trainable == total ? "all" : readableCount(trainable),
+        note("trained", trainable > nearlyAll * total ? "all" : readableCount(trainable),
              !count.trainable && !count.isOfOneDevice);
         if (parts > 1)
             note("model split",

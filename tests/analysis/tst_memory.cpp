@@ -238,6 +238,9 @@ private Q_SLOTS:
         CHECK_HAS(whyNot(counted30 + "optimizer: adamw\nstrategy: fsdp\n"), "how many devices");
         CHECK_HAS(whyNot("Total params: 5,000,000\nTotal params: 9,000,000\noptimizer: adam\n"), "several models");
         CHECK_HAS(whyNot(counted30 + "optimizer: adamw\n"), "had only 3.00 GiB");
+        CHECK_HAS(
+            diagnosed(megatron("") + logged(3, "memory_allocated=3GiB max_memory_allocated=30GiB"))->memory.whyNoBudget,
+            "had only 3.00 GiB");
         const RunPtr half = diagnosed(counted30 + "optimizer: adamw\n" + logged(3, "max_memory_allocated=9GiB"));
         CHECK_EQUAL(gib(half->memory.budget.value().restBytes), 1);
         CHECK_HAS(toMarkdown(diagnosisPage(*half, false)), "Assumed: precision: 16-bit weights");
@@ -271,6 +274,26 @@ private Q_SLOTS:
         QVERIFY(!savingOf(*run, "halve-the-batch-on-each-device"));
         // Steps that fitted disprove it.
         QVERIFY(!diagnosed(start + steps(1, 5) + traceback(oomError()))->memory.plan.value().noBatchWillDo);
+    }
+
+    void stateThatIsStillToComeCountsTowardsTheNeed() {
+        const std::string start = counted30 + "optimizer: adamw\nprecision: 32-true\n***** Running training *****\n";
+        const RunPtr run =
+            diagnosed(start +
+                      "Traceback (most recent call last):\n"
+                      "  File \"/env/site-packages/torch/optim/adam.py\", line 9, in step\n    closure()\n"
+                      "  File \"net.py\", line 3, in forward\n    x = self.layer(x)\n" +
+                      oomError(1, 22, 0.1, 0.5) + "\n");
+        CHECK_EQUAL(gib(run->memory.budget.value().restBytes), 22 - 4);
+        CHECK_EQUAL(gib(run->memory.plan.value().neededBytes), 8.5);
+        QVERIFY(!run->memory.plan.value().needIsNear);
+    }
+
+    void aMonitorThatSeesAModelLoadSeesNoLeak() {
+        std::string table = "timestamp, memory.used [MiB]\n";
+        for (int i = 0; i < 10; ++i)
+            table += fmt::format("2025/01/02 03:0{}:00.000, {} MiB\n", i, 1000 + (4000 * i));
+        QVERIFY(!diagnosed(Texts{{"gpu.csv", table}})->memory.leak);
     }
 
     void theKindsAreToldApart() {

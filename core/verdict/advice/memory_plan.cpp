@@ -55,20 +55,23 @@ std::optional<OomPlan> planFor(const Candidate& candidate, const MemoryUse& memo
     OomPlan plan{.kind = PatternTable::named("memory/kinds").labelOf(candidate.rule->id),
                  .inUse = leversInUse(memory.setup)};
     plan.noBatchWillDo = plan.kind == "fixed-part";
+    const std::optional<MemoryBudget>& budget = memory.budget;
+    // The need is a lower bound, so it counts only what was to come on any of the assumptions.
+    const double pending = budget && plan.kind != "other-process"
+                               ? std::max(0.0, budget->pendingBytes - (budget->fixed.total() - budget->leastBytes))
+                               : 0;
     plan.needIsNear =
         plan.kind == "optimizer-step"
-            ? memory.budget || memory.fittedAStep
+            ? memory.fittedAStep || pending > 0
             : memory.fittedAStep && isOneOf(plan.kind, {"step", "after-first-step", "fragmentation", "cap"});
-    const std::optional<double> shortfall = memory.oom ? memory.oom->shortfall() : std::nullopt;
-    const bool growsFurther = memory.budget && plan.kind != "other-process";
-    const double pending = growsFurther ? memory.budget->pendingBytes : 0;
-    if (shortfall && memory.budget && pending > 0 && !memory.budget->restBytes)
-        // The request was for a piece of what was pending.
-        plan.neededBytes = std::max(*shortfall, pending - memory.oom->free.value_or(0));
-    else if (shortfall)
-        plan.neededBytes = *shortfall + pending;
-    if (plan.noBatchWillDo && memory.budget && memory.capacityBytes)
-        plan.neededBytes = std::max(plan.neededBytes.value_or(0), memory.budget->fixed.total() - *memory.capacityBytes);
+    if (const std::optional<OomFigures>& oom = memory.oom; oom && oom->shortfall()) {
+        const double shortfall = oom->shortfall().value_or(0);
+        // With no activations on the device, the request was for a piece of what was pending.
+        plan.neededBytes =
+            budget && !budget->restBytes ? std::max(shortfall, pending - oom->free.value_or(0)) : shortfall + pending;
+    }
+    if (plan.noBatchWillDo && budget && memory.capacityBytes)
+        plan.neededBytes = std::max(plan.neededBytes.value_or(0), budget->leastBytes - *memory.capacityBytes);
     return plan;
 }
 
