@@ -175,13 +175,13 @@ def log_of(case: Case, measured: Measured) -> str:
     if case.logs_count:
         lines += [f"trainable params: {measured.trainable:,} || all params: {measured.parameters:,}"]
     lines += [f"step {step} loss 7.{9 - step}" for step in range(1, STEPS + 1)]
-    lines += [
-        "Traceback (most recent call last):",
-        '  File "/env/site-packages/transformers/trainer.py", line 1, in train',
-        f"torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 512 bytes. GPU 0 has a total capacity of "
-        f"{measured.peak} bytes of which 0 bytes is free. Of the allocated memory {measured.peak} bytes is allocated by "
-        "PyTorch, and 0 bytes is reserved by PyTorch but unallocated.",
-    ]
+    lines += ["Traceback (most recent call last):", '  File "/env/site-packages/transformers/trainer.py", line 1, in f']
+    error = (
+        "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 512 bytes. GPU 0 has a total capacity of "
+        f"{measured.peak} bytes of which 0 bytes is free. Of the allocated memory {measured.peak} bytes is allocated "
+        "by PyTorch, and 0 bytes is reserved by PyTorch but unallocated."
+    )
+    lines.append(error)
     return "\n".join(lines) + "\n"
 
 
