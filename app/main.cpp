@@ -1,5 +1,6 @@
 #include "app/cli/terminal.h"
 #include "app/gui/main_window.h"
+#include "app/gui/notifications.h"
 #include "app/gui/workspace.h"
 #include "core/platform/files.h"
 #include "core/platform/folders.h"
@@ -54,6 +55,11 @@ int runWindow(const Arguments& arguments, char** argv) {
     // Declared before the window, so that it waits for the jobs that closing the window cancels.
     const auto finishJobs = qScopeGuard(Job::waitForAll);
     MainWindow window(libraryOptionsOf(arguments));
+    if (arguments.screenshot.empty())
+        window.workspace().onEvent = [&window](const WatchEvent& event) {
+            QApplication::alert(&window);
+            notifyDesktop(event, QDBusConnection::sessionBus());
+        };
     window.show();
     if (!arguments.paths.empty())
         window.workspace().open(arguments.paths, arguments.view);

@@ -46,6 +46,8 @@ add_layer(verdict PUBLIC detect knowledge PRIVATE console)
 
 add_layer(report PUBLIC series knowledge PRIVATE console PkgConfig::nettle)
 
+add_layer(record PUBLIC platform PRIVATE io patterns report)
+
 add_layer(library PUBLIC series knowledge console PRIVATE formats runs store verdict)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
@@ -64,4 +66,4 @@ endif()
 
 # For the tests, which may look into any layer.
 add_library(all_of_core INTERFACE)
-target_link_libraries(all_of_core INTERFACE formats index library report runs store transcript verdict)
+target_link_libraries(all_of_core INTERFACE formats index library record report runs store transcript verdict)

@@ -56,6 +56,9 @@ struct Arguments {
     std::string proxy;
     std::optional<int> timeoutSeconds;
     std::vector<std::string> roots;
+    std::optional<double> stallAfter;
+    std::string program;
+    std::vector<std::string> command;
 
     std::string screenshot;
     std::string view;

@@ -41,6 +41,7 @@ public:
         addLibraryOptions(m_app);
         addReadingCommands();
         addAssistantCommands();
+        addLiveCommands();
         addLibraryCommands();
         m_app.footer(examples);
     }
@@ -48,7 +49,7 @@ public:
     /// An exit status where parsing alone settles it.
     std::optional<int> parse(int argc, char** argv) {
         try {
-            m_app.parse(argc, argv);
+            m_app.parse(setCommandAside(argc, argv), argv);
         } catch (const CLI::ParseError& error) {
             return m_app.exit(error) == 0 ? Done : WrongUsage;
         }
@@ -59,6 +60,19 @@ public:
     Command chosen;
 
 private:
+    /// What follows `record --` is another program's, and must reach it as it is. Gives how many words are ours.
+    int setCommandAside(int argc, char** argv) {
+        const std::vector<std::string> words(argv, argv + argc);
+        const auto dashes = std::ranges::find(words, "--");
+        const auto command = std::find_if(words.begin() + 1, dashes, [this](const std::string& word) {
+            return !m_app.get_subcommands([&](CLI::App* each) { return each->get_name() == word; }).empty();
+        });
+        if (dashes == words.end() || command == dashes || *command != "record")
+            return argc;
+        arguments.command.assign(dashes + 1, words.end());
+        return static_cast<int>(dashes - words.begin());
+    }
+
     void addLibraryOptions(CLI::App& app) {
         app.add_option("--db", arguments.library, "The library; else RUNSLEUTH_DB, else the default")
             ->type_name("FILE");
@@ -158,6 +172,24 @@ private:
     void addAssistantCommands() {
         takeBrief(add(m_app, "brief", "Print the evidence, redacted, for a language model", briefCommand,
                       "brief runs/exp-12 > brief.md"));
+    }
+
+    void addLiveCommands() {
+        CLI::App* app = add(m_app, "watch", "Follow runs, and say when one fails, stalls or completes", watchCommand,
+                            "watch runs/ login1:/scratch/runs --exec ./notify");
+        takePaths(app, "PATH", 1, -1, "Runs, or folders in which runs appear");
+        takeJson(app);
+        app->add_option("--stall-after", arguments.stallAfter,
+                        "The silence that is a stall; a run's own pauses extend it")
+            ->type_name("SECONDS")
+            ->check(CLI::PositiveNumber.description(""));
+        app->add_option("--exec", arguments.program, "Run this for each event, with its JSON on standard input")
+            ->type_name("PROGRAM");
+
+        app = add(m_app, "record", "Run a job as it would run alone, and keep the evidence", recordCommand,
+                  "record -o runs/exp-13 -- python train.py --lr 3e-4");
+        app->add_option("-o,--output", arguments.output, "The run's folder; a new one in recorded-runs/ unless given")
+            ->type_name("DIR");
     }
 
     void addLibraryCommands() {

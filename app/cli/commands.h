@@ -18,8 +18,10 @@ int listRulesCommand(const Arguments& arguments);
 int logCommand(const Arguments& arguments);
 int metricsCommand(const Arguments& arguments);
 int ranksCommand(const Arguments& arguments);
+int recordCommand(const Arguments& arguments);
 int reportCommand(const Arguments& arguments);
 int sweepCommand(const Arguments& arguments);
 int triageCommand(const Arguments& arguments);
+int watchCommand(const Arguments& arguments);
 
 } // namespace runsleuth

@@ -1,11 +1,13 @@
 #include "app/cli/terminal.h"
 #include "core/library/examples.h"
 #include "core/library/explanation.h"
+#include "core/library/watcher.h"
 #include "core/model/fixes.h"
 #include "core/report/documents.h"
 #include "core/report/explanation.h"
 #include "core/report/numbered_fixes.h"
 #include "core/report/run_sections.h"
+#include "core/series/activity.h"
 
 #include <thread>
 #include <utility>
@@ -27,31 +29,28 @@ void show(const Run& run, Library& library, const Arguments& arguments) {
         library.noteShown(run, arguments.json ? allFixesOf(run.diagnoses) : numberedFixes(run, !arguments.all));
 }
 
-/// Polls, since a network file system sends no events.
+/// Until the run has ended or is gone.
 RunPtr follow(Library& library, RunPtr run, const Arguments& arguments) {
-    const auto state = [](const Run& each) {
-        return std::tuple(each.status, each.cause(), each.entry.fingerprint, each.warnings.size(), each.launch);
+    const auto standingOf = [](const Run& each) {
+        const Activity activity = activityOf(each, currentTime());
+        return std::tuple(each.status, each.cause(), each.entry.fingerprint, each.warnings.size(), each.launch,
+                          activity.state, activity.forecasts.size());
     };
-    // A run that is seen to end may still be printing its traceback, or the scheduler's word on it.
-    constexpr int settling = 3;
-    std::string trouble;
-    for (int quiet = settling; run->status == Status::Incomplete || quiet < settling; ++quiet) {
-        std::this_thread::sleep_for(std::chrono::seconds(run->entry.host.starts_with(sshPrefix) ? 5 : 1));
-        try {
-            if (RunPtr newer = library.refresh(run->entry, terminalTask(), true)) {
-                if (state(*newer) != state(*run)) {
-                    print(arguments.json ? "" : "\n");
-                    show(*newer, library, arguments);
-                }
-                run = std::move(newer);
-                quiet = 0;
-            }
-            trouble.clear();
-        } catch (const LibraryError&) {
-            throw;
-        } catch (const Error& error) {
-            if (std::exchange(trouble, error.what()) != error.what())
-                warn(trouble + "; still trying");
+    auto shown = standingOf(*run);
+    Watcher watcher(library);
+    watcher.focusOn(run, currentTime());
+    while (!watcher.isAllOver()) {
+        std::this_thread::sleep_for(Watcher::tick);
+        const News news = watcher.look(currentTime(), terminalTask());
+        for (const News::Trouble& trouble : news.troubles)
+            if (!trouble.message.empty())
+                warn(trouble.message + "; still trying");
+        if (!news.focused)
+            continue;
+        run = news.focused;
+        if (const auto standing = standingOf(*run); std::exchange(shown, standing) != standing) {
+            print(arguments.json ? "" : "\n");
+            show(*run, library, arguments);
         }
     }
     return run;

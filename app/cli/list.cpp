@@ -1,5 +1,6 @@
 #include "app/cli/terminal.h"
 #include "core/base/phrases.h"
+#include "core/report/activity.h"
 #include "core/report/documents.h"
 #include "core/report/tables.h"
 
@@ -15,7 +16,8 @@ int listCommand(const Arguments& arguments) {
         }
         Rows rows{{"Id", "Name", "Status", "Cause", "Path"}};
         for (const RunEntry& run : runs)
-            rows.push_back({std::to_string(run.id), run.name, nameOf(run.status), run.cause, addressOf(run)});
+            rows.push_back(
+                {std::to_string(run.id), run.name, stateInWords(run, currentTime()), run.cause, addressOf(run)});
         Section section;
         if (!runs.empty())
             section.table(std::move(rows));

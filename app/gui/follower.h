@@ -1,40 +1,42 @@
 #pragma once
 
 #include "core/library/lazy_library.h"
+#include "core/library/watcher.h"
 #include "widgets/kit/job.h"
 
-#include <QElapsedTimer>
-#include <QFileSystemWatcher>
 #include <QTimer>
 
 namespace runsleuth {
 
-/// Keeps a run up to date while its job writes, through restarts too. It polls as well as watches, since network file
-/// systems send no events.
+/// Drives the library's watcher from the interface's thread: for the run on show, and for all that may be alive.
 class Follower {
 public:
     explicit Follower(std::shared_ptr<LazyLibrary> library);
 
-    void follow(const Run& run);
-    void stop();
+    void setEnabled(bool enabled);
+    /// Null where no run is on show.
+    void focusOn(const RunPtr& run);
+    void setListed(const std::vector<RunEntry>& runs);
 
-    /// With the run's latest launch.
+    /// With the latest launch of the run on show.
     std::function<void(const RunPtr&)> onGrown;
     /// When its files can no longer be read, and with no message when they can again.
     std::function<void(const std::string& message)> onTrouble;
+    /// With any run of which something new was read.
+    std::function<void(const RunEntry&)> onRead;
+    std::function<void(const WatchEvent&)> onEvent;
 
 private:
-    void watch(const Run& run);
-    void check();
-    void wait();
+    void look();
+    void deliver(const News& news);
 
     std::shared_ptr<LazyLibrary> m_library;
-    RunEntry m_entry;
-    bool m_inTrouble = false;
-    QFileSystemWatcher m_watcher;
+    /// Made and used by the job, of which one runs at a time.
+    std::shared_ptr<std::optional<Watcher>> m_watcher = std::make_shared<std::optional<Watcher>>();
+    RunPtr m_focus;
+    bool m_focusIsNew = false;                     ///< The watcher has yet to hear of it.
+    std::optional<std::vector<RunEntry>> m_listed; ///< The same.
     QTimer m_timer;
-    QElapsedTimer m_clock;
-    std::chrono::milliseconds m_rest{}; ///< To leave between two checks.
     Job m_job;
 };
 

@@ -118,7 +118,7 @@ void MainWindow::addRunMenu() {
         menu, "Re&load", QKeySequence::Refresh, [&work] { work.reload(); },
         [&work](std::size_t) { return work.run() != nullptr; });
     QAction* follow = command(menu, "&Follow", {}, [] {});
-    follow->setToolTip("Keep the open run up to date while its job writes");
+    follow->setToolTip("Keep runs up to date while their jobs write, and notify when one fails or stalls");
     follow->setCheckable(true);
     connect(follow, &QAction::toggled, this, [&work](bool on) {
         QSettings().setValue("follow", on);

@@ -4,6 +4,7 @@
 #include "core/base/strings.h"
 #include "core/io/stream.h"
 #include "core/report/numbered_fixes.h"
+#include "core/series/activity.h"
 #include "widgets/kit/action_bar.h"
 #include "widgets/kit/banner.h"
 #include "widgets/kit/look.h"
@@ -27,6 +28,8 @@ namespace {
 constexpr int patienceMs = 200;
 /// A few lines of a banner. The rest would push the page out of sight.
 constexpr std::size_t longestNotice = 800;
+/// In microseconds: half the shortest silence that is a stall.
+constexpr std::int64_t listLead = 150'000'000;
 
 } // namespace
 
@@ -92,6 +95,7 @@ void Workspace::connectList() {
         const bool resized = runs.size() != m_list->runs().size();
         m_list->setRuns(runs, bytes);
         m_start->showRecent(runs);
+        m_follower.setListed(runs);
         if (resized || m_list->selected().empty())
             selectShownRuns();
         onStateChanged();
@@ -130,6 +134,11 @@ void Workspace::connectFollower() {
         if (!message.empty())
             showMessage(m_followingTrouble, false);
     };
+    m_follower.onRead = [this](const RunEntry& latest) { relistIfOutdated(latest); };
+    m_follower.onEvent = [this](const WatchEvent& event) {
+        m_catalogue.reload();
+        onEvent(event);
+    };
     m_follower.onGrown = [this](const RunPtr& latest) {
         if (!isLatestLaunch(*run()))
             m_runPage->updateLaunches(latest->launches);
@@ -138,7 +147,6 @@ void Workspace::connectFollower() {
         else // The library could not take what is new, so the run is now only on show.
             present(contentsOf(latest));
         noteFixesShown(run());
-        relistIfOutdated(*latest);
         onStateChanged();
     };
 }
@@ -218,10 +226,10 @@ void Workspace::present(const Contents& contents) {
 }
 
 void Workspace::attendTo(const RunPtr& run) {
-    setFollowing(m_following);
+    m_follower.focusOn(run);
     noteFixesShown(run);
     if (isLatestLaunch(*run))
-        relistIfOutdated(*run);
+        relistIfOutdated(run->entry);
     m_matching.start(
         [library = m_library, run](const Task&) {
             return run->diagnoses.empty() ? std::nullopt : library->get().similarSuccess(*run);
@@ -242,7 +250,7 @@ void Workspace::noteFixesShown(const RunPtr& run) {
 }
 
 void Workspace::showPage(QWidget* page, const std::optional<Subject>& subject, const std::vector<RunEntry>& visitors) {
-    m_follower.stop();
+    m_follower.focusOn(nullptr);
     m_subject = subject;
     m_visitors = visitors;
     m_catalogue.addVisitors(visitors);
@@ -263,9 +271,12 @@ void Workspace::selectShownRuns() {
     m_list->select(ids);
 }
 
-void Workspace::relistIfOutdated(const Run& latest) {
-    const auto listed = std::ranges::find(m_list->runs(), latest.entry.id, &RunEntry::id);
-    if (listed == m_list->runs().end() || listed->status != latest.entry.status || listed->cause != latest.entry.cause)
+void Workspace::relistIfOutdated(const RunEntry& latest) {
+    // The list judges each run by the last write that it knows of, so it is renewed before that is too old.
+    const std::int64_t later = currentTime() + listLead;
+    const auto listed = std::ranges::find(m_list->runs(), latest.id, &RunEntry::id);
+    if (listed == m_list->runs().end() || listed->status != latest.status || listed->cause != latest.cause ||
+        activityOf(*listed, later).state != activityOf(latest, later).state)
         m_catalogue.reload();
 }
 
@@ -305,11 +316,7 @@ void Workspace::focusSearch() {
 }
 
 void Workspace::setFollowing(bool following) {
-    m_following = following;
-    if (following && run())
-        m_follower.follow(*run());
-    else
-        m_follower.stop();
+    m_follower.setEnabled(following);
 }
 
 void Workspace::repaintAll() {

@@ -55,6 +55,8 @@ public:
 
     Requests requests;
     std::function<void()> onStateChanged = [] {};
+    /// What befalls any run of the library that was alive, while following is on.
+    std::function<void(const WatchEvent&)> onEvent = [](const WatchEvent&) {};
 
 private:
     void layOut();
@@ -70,7 +72,7 @@ private:
     void noteFixesShown(const RunPtr& run);
     void showPage(QWidget* page, const std::optional<Subject>& subject, const std::vector<RunEntry>& visitors);
     void selectShownRuns();
-    void relistIfOutdated(const Run& latest);
+    void relistIfOutdated(const RunEntry& latest);
     void showLine(const RunPtr& run, const std::string& file, std::int64_t line);
     void importVisitorsOnShow();
 
@@ -89,7 +91,6 @@ private:
     std::vector<RunEntry> m_visitors; ///< Of the page on show.
     std::string m_lastError;
     std::string m_followingTrouble;
-    bool m_following = true;
     Catalogue m_catalogue;
     Follower m_follower;
     QTimer m_patience;

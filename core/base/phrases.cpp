@@ -39,6 +39,8 @@ std::string readableBytes(double bytes) {
 std::string readableDuration(double seconds) {
     if (seconds < 300)
         return fmt::format("{:.3g} s", seconds);
+    if (constexpr double day = 86'400; seconds >= 3 * day)
+        return fmt::format("{:.0f} days", seconds / day);
     return seconds < 7200 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
 }
 

@@ -46,6 +46,15 @@ std::vector<FileFacts> factsOf(const StoredFiles& files) {
     return all;
 }
 
+WriteTimes writeTimesOf(const StoredFiles& files) {
+    WriteTimes times;
+    for (const StoredFile& file : files)
+        if (const bool isPacked = !file.onDisk.empty() && file.inode.empty();
+            file.modified > 0 && !file.leftBehind && !isPacked)
+            times[file.path] = file.modified;
+    return times;
+}
+
 bool hasChanged(const StoredFiles& files) {
     return std::ranges::any_of(files, &StoredFile::changed);
 }
@@ -212,7 +221,8 @@ Run Keeper::diagnosedLaunch(const RunEntry& entry, const StoredLaunch& launch, b
 }
 
 Run Keeper::diagnosed(const RunEntry& entry, const Publication& state, std::optional<std::size_t> attempt) const {
-    Inquiry inquiry{.attempt = attempt, .now = currentTime(), .project = entry.project};
+    Inquiry inquiry{
+        .attempt = attempt, .now = currentTime(), .written = writeTimesOf(state.files), .project = entry.project};
     if (state.recording.id != 0)
         inquiry.entered = figuresAmong(m_store->annotations(state.recording.id), state.renames);
     Run run = diagnosedRun(entry, recordsOf(factsOf(state.files), m_store->pages()), m_knowledge, inquiry);
@@ -222,6 +232,7 @@ Run Keeper::diagnosed(const RunEntry& entry, const Publication& state, std::opti
 
 RunPtr Keeper::withHistory(Run run) const {
     const std::vector<StoredLaunch> launches = m_store->launches(run.entry.id);
+    run.entry.launchCount = std::ssize(launches);
     addHistory(run, launches, *m_store);
     if (const std::optional<std::size_t> failed = launchGotPast(run)) {
         try {

@@ -75,6 +75,9 @@ public:
     /// Its last launch, up to date with its files where they can still be reached. With `onlyIfChanged`, null where
     /// the entry still holds.
     RunPtr refresh(const RunEntry& entry, const Task& task, bool onlyIfChanged = false);
+    /// Brings all that a path holds up to date, which may be nothing yet. Where `listing` still sums up its files, it
+    /// reads none and gives nothing.
+    std::optional<std::vector<RunEntry>> runsIfChanged(const std::string& path, std::string& listing, const Task& task);
 
     // What is stored, in library.cpp.
 

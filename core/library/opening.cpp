@@ -7,6 +7,7 @@
 #include "core/library/naming.h"
 #include "core/library/remote.h"
 #include "core/library/transfer.h"
+#include "core/patterns/table.h"
 #include "core/platform/files.h"
 #include "core/store/blob_pages.h"
 #include "core/store/merge.h"
@@ -46,6 +47,25 @@ RunSource locate(const std::string& target, const fs::path& cache, const Task& t
     return source;
 }
 
+/// A folder's first run is then known by its own name and path, as it will be once it has neighbours.
+RunSource withoutWrapping(RunSource source) {
+    const std::size_t slash = source.files.empty() ? std::string::npos : source.files.front().path.find('/');
+    if (slash == std::string::npos)
+        return source;
+    const std::string name = source.files.front().path.substr(0, slash);
+    const auto isInside = [&](const Listed& file) {
+        return file.path.starts_with(name + "/") && file.path != name + "/";
+    };
+    if (name == ".." || PatternTable::named("runs/parts").foundIn(name) || !std::ranges::all_of(source.files, isInside))
+        return source;
+    source.key.name = toUtf8(name);
+    source.key.path = fs::path(source.key.path) / name;
+    source.root /= name;
+    for (Listed& file : source.files)
+        file.path.erase(0, slash + 1);
+    return source;
+}
+
 const RunEntry& chosenAmong(const std::vector<RunEntry>& runs) {
     return *std::ranges::max_element(runs, [](const RunEntry& a, const RunEntry& b) {
         const auto order = [](const RunEntry& run) { return std::pair(run.status == Status::Failed, run.loggedTime); };
@@ -73,8 +93,10 @@ void take(Opened& opened, const RunEntry& entry, const RunPtr& run, const Librar
 class Library::Importing {
 public:
     Importing(Library& library, const std::string& target, const Task& task)
-        : m_library(library), m_task(task), m_whole(locate(target, library.m_cache, task)),
-          m_sources(splitRuns(m_whole, task)), m_surroundings{.path = m_whole.key.path} {
+        : Importing(library, locate(target, library.m_cache, task), task) {}
+    Importing(Library& library, RunSource whole, const Task& task)
+        : m_library(library), m_task(task), m_whole(std::move(whole)), m_sources(splitRuns(m_whole, task)),
+          m_surroundings{.path = m_whole.key.path} {
         for (const RunSource& source : m_sources)
             m_surroundings.runs.emplace(source.key.path, source.key.subRun);
     }
@@ -290,6 +312,17 @@ RunPtr Library::refresh(const RunEntry& entry, const Task& task, bool onlyIfChan
     if (now.run || (onlyIfChanged && now.entry.revision == entry.revision))
         return now.run;
     return load(now.entry.id);
+}
+
+std::optional<std::vector<RunEntry>> Library::runsIfChanged(const std::string& path, std::string& listing,
+                                                            const Task& task) {
+    RunSource whole = locate(path, m_cache, task);
+    std::string present = listingOf(whole, m_styles);
+    if (present == listing)
+        return std::nullopt;
+    std::vector<RunEntry> runs = Importing(*this, withoutWrapping(std::move(whole)), task).importAll({}).runs;
+    listing = std::move(present);
+    return runs;
 }
 
 } // namespace runsleuth

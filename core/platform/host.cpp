@@ -1,5 +1,6 @@
 #include "core/platform/host.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 #include <uuid.h>
 
@@ -7,6 +8,7 @@
 #include <cerrno>
 #include <climits>
 #include <csignal>
+#include <ctime>
 
 namespace runsleuth {
 
@@ -21,6 +23,16 @@ int thisProcess() {
 
 bool isRunning(int process) {
     return ::kill(process, 0) == 0 || errno != ESRCH;
+}
+
+double processorSeconds() {
+    timespec own{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own);
+    rusage children{};
+    ::getrusage(RUSAGE_CHILDREN, &children);
+    return static_cast<double>(own.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+           (static_cast<double>(own.tv_nsec) / 1e9) +
+           (static_cast<double>(children.ru_utime.tv_usec + children.ru_stime.tv_usec) / 1e6);
 }
 
 std::string newUuid() {

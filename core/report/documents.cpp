@@ -3,11 +3,13 @@
 #include "core/base/numbers.h"
 #include "core/base/time.h"
 #include "core/io/encoding.h"
+#include "core/report/activity.h"
 #include "core/report/memory_documents.h"
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
 #include "core/report/skipped.h"
 #include "core/report/snapshots.h"
+#include "core/series/activity.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -252,7 +254,7 @@ Document withOpening(const Document& fields) {
 
 } // namespace
 
-Document documentOf(const Run& run) {
+Document documentOf(const Run& run, std::int64_t now) {
     Document::object_t config;
     for (const auto& [key, entry] : run.config)
         config.emplace_back(key, typed(entry.value));
@@ -262,6 +264,7 @@ Document documentOf(const Run& run) {
         {{"run", identityOf(run.entry)},
          {"status", nameOf(run.status)},
          {"verdict", run.verdict},
+         {"activity", documentOf(activityOf(run, now))},
          {"skipped", known(whatWasSkipped(run))},
          {"failure", run.failure && run.status == Status::Failed ? failureOf(*run.failure) : Document()},
          {"diagnoses", listOf(run.diagnoses, diagnosisOf)},
@@ -354,12 +357,13 @@ Document documentOf(const Triage& triage) {
           })}});
 }
 
-Document documentOf(const std::vector<RunEntry>& runs) {
-    return withOpening({{"runs", listOf(runs, [](const RunEntry& entry) {
+Document documentOf(const std::vector<RunEntry>& runs, std::int64_t now) {
+    return withOpening({{"runs", listOf(runs, [now](const RunEntry& entry) {
                              Document row = identityOf(entry);
                              row.update({{"status", nameOf(entry.status)},
                                          {"cause", known(entry.cause)},
                                          {"verdict", entry.summary},
+                                         {"activity", documentOf(activityOf(entry, now))},
                                          {"note", known(entry.note)},
                                          {"tags", entry.tags}});
                              return row;

@@ -10,11 +10,12 @@ namespace runsleuth {
 
 using Document = nlohmann::ordered_json;
 
-Document documentOf(const Run& run);
+/// `now` is for its `activity`.
+Document documentOf(const Run& run, std::int64_t now = currentTime());
 Document documentOf(const Comparison& comparison);
 Document documentOf(const Sweep& sweep);
 Document documentOf(const Triage& triage);
-Document documentOf(const std::vector<RunEntry>& runs);
+Document documentOf(const std::vector<RunEntry>& runs, std::int64_t now = currentTime());
 Document documentOf(const KnowledgeBase& knowledge);
 /// Strict JSON in UTF-8, whatever bytes the strings hold.
 std::string textOf(const Document& document, bool oneLine = false);

@@ -4,12 +4,14 @@
 #include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/knowledge/knowledge_base.h"
+#include "core/report/activity.h"
 #include "core/report/launches.h"
 #include "core/report/memory_sections.h"
 #include "core/report/numbered_fixes.h"
 #include "core/report/opinion.h"
 #include "core/report/skipped.h"
 #include "core/report/snapshots.h"
+#include "core/series/activity.h"
 #include "core/series/roles.h"
 
 #include <fmt/core.h>
@@ -138,9 +140,8 @@ std::string titleOfCause(const std::string& cause) {
     return causes().contains(cause) ? causes().at(cause) : cause;
 }
 
-std::string headlineOf(const Run& run) {
-    constexpr std::array words{"No ending recorded", "Completed", "Failed"};
-    std::string status = words.at(static_cast<std::size_t>(run.status));
+std::string headlineOf(const Run& run, std::int64_t now) {
+    std::string status = headlineOf(run.status, activityOf(run, now));
     if (run.diagnoses.empty())
         return status;
     return (run.status == Status::Failed ? status : status + ", but went wrong") + ": " + titleOfCause(run.cause());
@@ -216,9 +217,9 @@ std::string captionOf(const TracebackGroup& group) {
     return caption;
 }
 
-Section verdictSection(const Run& run) {
+Section verdictSection(const Run& run, std::int64_t now) {
     Section section{.id = "verdict"};
-    Spans heading = plain(headlineOf(run), Kind::Strong);
+    Spans heading = plain(headlineOf(run, now), Kind::Strong);
     if (!run.diagnoses.empty())
         heading =
             heading + plain(fmt::format(" ({}, {} confidence)", run.cause(), nameOf(run.diagnoses.front().confidence)),
@@ -228,6 +229,8 @@ Section verdictSection(const Run& run) {
     for (const Diagnosis& diagnosis : run.diagnoses | std::views::take(1))
         for (const std::string& caveat : diagnosis.caveats)
             section.paragraph(spansOf(caveat));
+    for (const auto& [label, value] : factsOf(activityOf(run, now), run.pulse.isRecorded))
+        section.item(plain(label + ": ", Kind::Faint) + spansOf(value));
     for (const auto& [label, value] : factsOf(run))
         section.item(plain(label + ": ", Kind::Faint) +
                      plain(value, isOneOf(label, {"Error", "Own code", "Called from", "Names on that line",
@@ -314,9 +317,9 @@ Section problemsSection(const Run& run) {
     return section;
 }
 
-Page diagnosisPage(const Run& run, bool brief) {
+Page diagnosisPage(const Run& run, bool brief, std::int64_t now) {
     Page page{.title = "runsleuth diagnosis of " + run.entry.name};
-    page.add(verdictSection(run));
+    page.add(verdictSection(run, now));
     page.add(evidenceSection(run));
     page.add(memorySection(run, brief));
     page.add(budgetSection(run, brief));

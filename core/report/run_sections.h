@@ -5,8 +5,8 @@
 /// The parts of what is said about one run, shared by the terminal, the report and the window.
 namespace runsleuth {
 
-/// `Failed: GPU memory ran out`, `Completed`
-std::string headlineOf(const Run& run);
+/// `Failed: GPU memory ran out`, `Completed`, `Stalled`
+std::string headlineOf(const Run& run, std::int64_t now = currentTime());
 std::string titleOfCause(const std::string& cause);
 /// What a grade of proof means, in a few words.
 /// Its own title, or else its place in words, without any commit hash.
@@ -20,7 +20,7 @@ std::string tracebackText(const TracebackGroup& group, bool brief);
 /// `ranks 0-6, fallout`
 std::string captionOf(const TracebackGroup& group);
 
-Section verdictSection(const Run& run);
+Section verdictSection(const Run& run, std::int64_t now = currentTime());
 Section evidenceSection(const Run& run);
 Section triedSection(const Run& run);
 /// With `brief`, only the first few, each with one source.
@@ -28,6 +28,6 @@ std::vector<Section> adviceSections(const Run& run, bool brief);
 Section warningsSection(const Run& run);
 Section problemsSection(const Run& run);
 
-Page diagnosisPage(const Run& run, bool brief);
+Page diagnosisPage(const Run& run, bool brief, std::int64_t now = currentTime());
 
 } // namespace runsleuth

@@ -4,6 +4,7 @@
 #include "core/base/search.h"
 #include "core/base/strings.h"
 
+#include "core/series/activity.h"
 #include <tuple>
 
 namespace runsleuth {
@@ -64,11 +65,13 @@ std::vector<RunEntry> candidatesToCompare(const RunEntry& run, std::vector<RunEn
 std::vector<RunEntry> runsMatching(std::vector<RunEntry> runs, std::string_view words) {
     if (words.empty())
         return runs;
+    const std::int64_t now = currentTime();
     const std::string lowered = lower(words);
     const std::vector<std::string_view> wanted = split(lowered, ' ');
     std::erase_if(runs, [&](const RunEntry& run) {
-        const std::string text =
-            lower(join({run.name, run.path, nameOf(run.status), run.cause, run.summary, run.note}, " "));
+        const std::string text = lower(join({run.name, run.path, nameOf(run.status), nameOf(activityOf(run, now).state),
+                                             run.cause, run.summary, run.note},
+                                            " "));
         return !std::ranges::all_of(wanted, [&](std::string_view word) { return contains(text, word); });
     });
     return runs;

@@ -53,7 +53,7 @@ CREATE TABLE recordings (
     id INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL,
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE ON UPDATE CASCADE,
     began INTEGER NOT NULL, judged_with TEXT NOT NULL DEFAULT '', logged_time INTEGER,
-    failed_host TEXT NOT NULL DEFAULT '', failed_device TEXT NOT NULL DEFAULT '');
+    failed_host TEXT NOT NULL DEFAULT '', failed_device TEXT NOT NULL DEFAULT '', pulse TEXT NOT NULL DEFAULT '');
 CREATE INDEX recordings_by_run ON recordings (run, began);
 CREATE TABLE files (
     recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE, path TEXT NOT NULL,

@@ -1,6 +1,7 @@
 #include "core/base/strings.h"
 #include "core/base/time.h"
 #include "core/platform/host.h"
+#include "core/store/pulse_codec.h"
 #include "core/store/rows.h"
 #include "core/store/store.h"
 
@@ -13,9 +14,11 @@ namespace {
 /// Each run with the verdict and the note of its last launch.
 constexpr std::string_view selectRuns = R"(
 SELECT r.id, r.uuid, r.name, r.given_name, r.host, r.path, r.sub_run, r.placed, r.project, r.listing, r.revision,
-    r.opened_time, c.judged_with, c.logged_time, c.failed_host, c.failed_device, l.status, l.cause, l.verdict, l.failure,
+    r.opened_time, c.judged_with, c.logged_time, c.failed_host, c.failed_device, c.pulse,
+    l.status, l.cause, l.verdict, l.failure,
     (SELECT group_concat(value, char(10, 10)) FROM anchors a JOIN annotations ON anchor = a.id
         WHERE a.recording = c.id AND a.launch = coalesce(l.ordinal, a.launch) AND kind = 'note') AS note,
+    (SELECT count(*) FROM recordings h JOIN launches ON recording = h.id WHERE h.run = r.id) AS launch_count,
     (SELECT group_concat(tag, char(10)) FROM tags WHERE run = r.id) AS tags
 FROM runs r
 LEFT JOIN recordings c ON c.id = (SELECT id FROM recordings WHERE run = r.id ORDER BY began DESC, id DESC LIMIT 1)
@@ -42,6 +45,8 @@ RunEntry entryOf(const SQLite::Statement& row) {
     entry.loggedTime = row.isColumnNull("logged_time") ? unknown : number("logged_time");
     entry.failedHost = text("failed_host");
     entry.failedDevice = text("failed_device");
+    entry.launchCount = number("launch_count");
+    entry.pulse = decodePulse(text("pulse"));
     entry.status = statusNamed(text("status"));
     entry.cause = text("cause");
     entry.summary = text("verdict");

@@ -1,5 +1,6 @@
 // What was concluded about each recording, as rows that can be queried without reading its facts.
 #include "core/base/strings.h"
+#include "core/store/pulse_codec.h"
 #include "core/store/rows.h"
 #include "core/store/store.h"
 
@@ -139,10 +140,10 @@ StoredLaunch launchOf(const SQLite::Statement& row) {
 
 void writeVerdict(Database& database, const Recording& recording, const Run& judged) {
     execute(database,
-            "UPDATE recordings SET judged_with = ?, logged_time = nullif(?, ?), failed_host = ?, failed_device = ? "
-            "WHERE id = ?",
+            "UPDATE recordings SET judged_with = ?, logged_time = nullif(?, ?), failed_host = ?, failed_device = ?, "
+            "pulse = ? WHERE id = ?",
             recording.judgedWith, judged.entry.loggedTime, unknown, judged.entry.failedHost, judged.entry.failedDevice,
-            recording.id);
+            encodePulse(judged.pulse), recording.id);
     writeLaunches(database, recording.id, judged);
     writeSettings(database, recording.id, judged);
     writeMetrics(database, recording.id, judged);

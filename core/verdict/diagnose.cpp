@@ -18,6 +18,7 @@ RunEntry withVerdict(RunEntry entry, const Records& records, const Conclusions& 
     entry.fingerprint = failure.fingerprint;
     entry.failedHost = failure.host;
     entry.failedDevice = failure.device;
+    entry.pulse = conclusions.pulse;
     entry.rulesVersion = std::move(rulesVersion);
     entry.loggedTime = unknown;
     for (const FileFacts& file : records.files)
@@ -60,7 +61,9 @@ Conclusions diagnose(const Records& records, const KnowledgeBase& knowledge, con
     std::vector<Judgement> judgements;
     for (const AttemptFacts& attempt : attempts)
         judgements.push_back(judge(attempt, knowledge, inquiry.now));
-    return conclusionsOf(attempts, judgements, inquiry.project);
+    Conclusions conclusions = conclusionsOf(attempts, judgements, inquiry.project);
+    conclusions.pulse = pulseOf(attempts.back(), conclusions, inquiry.written);
+    return conclusions;
 }
 
 Run diagnosedRun(RunEntry entry, Records records, const KnowledgeBase& knowledge, const Inquiry& inquiry) {

@@ -2,6 +2,7 @@
 
 #include "core/knowledge/knowledge_base.h"
 #include "core/model/run.h"
+#include "core/verdict/pulse.h"
 
 /// From what was read to what is concluded. docs/diagnosis.md describes the stages between.
 namespace runsleuth {
@@ -12,6 +13,7 @@ struct Inquiry {
     /// The attempt to judge, counted from 0, as if there were none after it. The last unless given.
     std::optional<std::size_t> attempt;
     std::int64_t now = unknown;
+    WriteTimes written;
     std::string project; ///< What the run's place says of it, for fingerprints.
 };
 

@@ -1,6 +1,7 @@
 #include "core/verdict/diagnoses.h"
 
 #include "core/base/search.h"
+#include "core/verdict/missing_evidence.h"
 #include "core/verdict/text_values.h"
 #include "core/verdict/wording.h"
 
@@ -129,6 +130,9 @@ std::vector<Diagnosis> diagnosesOf(const AttemptFacts& attempt, const Judgement&
         diagnoses.push_back(unexplained(attempt, judgement.outcome, judgement.root, judgement.advice.front()));
     if (!diagnoses.empty())
         diagnoses.front() = withNotesOnTheRoot(std::move(diagnoses.front()), judgement.root);
+    if (!diagnoses.empty())
+        if (std::string step = suggestionToRecord(diagnoses.front(), attempt, judgement.root); !step.empty())
+            diagnoses.front().collect.push_back(std::move(step));
     return diagnoses;
 }
 
@@ -145,8 +149,7 @@ std::string verdictWithoutDiagnosis(const AttemptFacts& attempt, const Outcome& 
                             : "The log ends in an error, though nothing says that the job ended of it: `{line}`.",
                         {{"line", shorten(trouble->evidence.text, longestQuotedError)}});
     if (const std::optional<std::int64_t> step = attempt.reach.lastStep)
-        return fmt::format("No failure shows. The records stop at {}; the job may still be running.",
-                           placeOf(attempt.reach.counts, *step));
+        return fmt::format("No failure shows. The records reach {}.", placeOf(attempt.reach.counts, *step));
     return "No failure shows, and nothing says how the run ended.";
 }
 

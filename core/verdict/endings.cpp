@@ -103,10 +103,13 @@ Endings endingsOf(const Scope& scope, std::optional<Evidence> planReached) {
         endings.completedAt[words.part] = words.line->line;
         endings.completion = words.evidence("The run says that it reached its end.");
     }
+    // One task of a job may exit with no error while the others wait for it.
+    const bool aTaskGoesOn = std::ranges::any_of(
+        scope.parts(), [](const Part& part) { return part.file->format == recordFormatName && !part.file->ending; });
     for (const Part& part : scope.parts()) {
         endings.anythingTrained = endings.anythingTrained || part.advances() > 0;
         endings.lastTrainedAt = std::max(endings.lastTrainedAt, part.file->progress.last.time);
-        if (const auto& recorded = part.file->ending; recorded && part.holds(0))
+        if (const auto& recorded = part.file->ending; recorded && part.holds(0) && (recorded->failed || !aTaskGoesOn))
             (recorded->failed ? endings.failure : endings.completion) =
                 Evidence{.file = part.file->path, .text = recorded->text};
         if (!endings.completion)

@@ -54,6 +54,7 @@ public:
         log();
         text();
         sweep();
+        benchWatch();
         m_box.write("small/train.log", steps(1, 200) + traceback(oomError()));
         std::cout << fmt::format("small log, from process start: {:.0f} ms\n",
                                  1000 * median({fresh("small")}, 9).front().seconds);

@@ -82,6 +82,21 @@ private Q_SLOTS:
         CHECK_EQUAL(m_box.run({"triage", "cluster:" + m_box.path("jobs"), "--json"}).json()["runs"], 2);
     }
 
+    void aFolderOnAnotherHostIsWatched() {
+        m_box.shell("mkdir watched");
+        const auto watch = m_box.start({"watch", "cluster:" + m_box.path("watched"), "--json"});
+        watch->setReadChannel(QProcess::StandardError);
+        QVERIFY(watch->waitForReadyRead(60'000));
+        m_box.write("watched/new/train.log", steps(1, 9) + traceback(oomError()));
+        watch->setReadChannel(QProcess::StandardOutput);
+        QVERIFY(watch->waitForReadyRead(300'000));
+        const auto event = nlohmann::json::parse(watch->readLine().toStdString());
+        watch->kill();
+        watch->waitForFinished();
+        CHECK_EQUAL(event["event"], "failed");
+        CHECK_EQUAL(event["run"]["path"], "cluster:" + m_box.path("watched/new"));
+    }
+
     void aPathIsNeverShellTextOrAnOption() {
         const std::string odd = "a b [1]*;$(touch ran) 'é'";
         m_box.write(odd + "/train.log", traceback(oomError()));

@@ -94,6 +94,7 @@ nlohmann::json comparable(const Run& run) {
 
 nlohmann::json comparable(nlohmann::json document) {
     document.erase("run");
+    document.erase("activity");
     return document;
 }
 

@@ -47,7 +47,7 @@ private:
 
 RunPtr diagnosed(const Texts& files);
 RunPtr diagnosed(const std::string& log);
-/// The run document, without the fields that tell where the run is.
+/// The run document, without the fields that tell where the run is and when it was written.
 nlohmann::json comparable(const Run& run);
 nlohmann::json comparable(nlohmann::json document);
 std::vector<double> valuesOf(const Run& run, const std::string& series);

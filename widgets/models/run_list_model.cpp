@@ -1,6 +1,7 @@
 #include "widgets/models/run_list_model.h"
 
 #include "core/base/paths.h"
+#include "core/report/activity.h"
 #include "widgets/kit/look.h"
 
 namespace runsleuth {
@@ -25,7 +26,8 @@ int RunListModel::rowCount(const QModelIndex& parent) const {
 QString RunListModel::captionOf(const RunEntry& run) const {
     const std::string folder = m_namesakes.at(run.name) > 1 ? std::string(baseName(folderOf(run.path))) + "/" : "";
     return qs(folder + run.name).simplified() + QChar::LineSeparator +
-           qs(nameOf(run.status) + (run.cause.empty() ? "" : " · " + run.cause) + (run.isKept ? "" : " · on show"));
+           qs(stateInWords(run, currentTime()) + (run.cause.empty() ? "" : " · " + run.cause) +
+              (run.isKept ? "" : " · on show"));
 }
 
 QVariant RunListModel::data(const QModelIndex& index, int role) const {

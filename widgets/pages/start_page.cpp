@@ -1,6 +1,7 @@
 #include "widgets/pages/start_page.h"
 
 #include "core/base/strings.h"
+#include "core/report/activity.h"
 #include "widgets/kit/look.h"
 
 #include <QAbstractButton>
@@ -64,7 +65,7 @@ void StartPage::showRecent(const std::vector<RunEntry>& runs) {
     for (const RunEntry& run : runs | std::views::take(mostRecent))
         lines << QString("<a href=\"%1\">%2</a> %3")
                      .arg(QString::number(run.id), escaped(shorten(run.name, longestName)),
-                          escaped(nameOf(run.status) + (run.cause.empty() ? "" : ", " + run.cause)));
+                          escaped(stateInWords(run, currentTime()) + (run.cause.empty() ? "" : ", " + run.cause)));
     m_recent->setText("<p style='line-height:140%'>" + lines.join("<br>") + "</p>");
     m_recent->setVisible(!runs.empty());
     m_recentHeading->setVisible(!runs.empty());

@@ -4,6 +4,7 @@
 #include "core/report/memory_sections.h"
 #include "core/report/run_sections.h"
 #include "widgets/kit/look.h"
+#include "widgets/run/activity_panel.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -52,7 +53,12 @@ std::vector<FixOutcome> marksOn(const Run& run) {
 /// Changes whenever the view has something new to say.
 std::string digestOf(const Run& run) {
     constexpr int anyWidth = 100;
-    std::string text = toTerminal(diagnosisPage(run, false), false, anyWidth) + run.entry.note;
+    // The activity panel keeps its own figures up to date.
+    Page page = diagnosisPage(run, false);
+    std::erase_if(page.sections.front().blocks, [](const Block& block) { return block.kind == Block::Kind::Item; });
+    std::string text = toTerminal(page, false, anyWidth) + run.entry.note;
+    for (const auto& [label, value] : factsOf(run))
+        text += value;
     for (const FixOutcome& mark : marksOn(run))
         text += mark.fixId + (mark.worked ? "+" : "-");
     if (run.recovery)
@@ -101,8 +107,10 @@ void SummaryView::showRun(const RunPtr& run, bool grown) {
     m_run = run;
     const int position = grown ? m_scroll->verticalScrollBar()->value() : 0;
     // Rebuilding would take away the user's selection and focus, so it waits for something new to say.
-    if (const std::string text = digestOf(*run); std::exchange(m_shown, text) == text && grown)
+    if (const std::string text = digestOf(*run); std::exchange(m_shown, text) == text && grown) {
+        m_activity->showRun(run);
         return;
+    }
     auto* page = new QWidget;
     page->setBackgroundRole(QPalette::Base);
     m_column = new QVBoxLayout(page);
@@ -166,6 +174,8 @@ void SummaryView::addVerdict() {
     verdict->setObjectName("Verdict");
     m_column->addWidget(verdict);
     m_column->addSpacing(4);
+    m_activity = new ActivityPanel(m_run);
+    m_column->addWidget(m_activity);
     auto* facts = new QFormLayout;
     facts->setHorizontalSpacing(16);
     facts->setVerticalSpacing(3);

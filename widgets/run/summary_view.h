@@ -8,6 +8,8 @@ class QVBoxLayout;
 
 namespace runsleuth {
 
+class ActivityPanel;
+
 /// The diagnosis panel: the verdict, then each cause with its evidence and fixes.
 class SummaryView final : public RunView {
 public:
@@ -31,6 +33,7 @@ private:
     RunPtr m_run;
     std::string m_shown;
     QScrollArea* m_scroll;
+    ActivityPanel* m_activity = nullptr;
     QVBoxLayout* m_column = nullptr;
     QVBoxLayout* m_offer = nullptr;
 };

@@ -52,6 +52,16 @@ Severity severityBy(const ConsoleLine& line, auto holds) {
     return holds(warningCue) ? Severity::Warning : Severity::Plain;
 }
 
+/// Without the `2025-03-04T10:00:00.123Z ` that `runsleuth record`, Docker and kubectl put before a line.
+std::string_view asPrinted(std::string_view line) {
+    constexpr std::size_t endOfDate = 10;
+    constexpr std::size_t longestStamp = 32;
+    if (charAt(line, endOfDate) != 'T' || !isDigit(line.front()))
+        return line;
+    const std::size_t space = line.substr(0, longestStamp).find(' ');
+    return space != none && line[space - 1] == 'Z' ? line.substr(space + 1) : line;
+}
+
 class Peeler {
 public:
     Peeler(ConsoleLine& line, bool numbersAreRanks, DateOrder dateOrder)
@@ -240,7 +250,7 @@ private:
 
     bool srunLabel(std::string_view rest) {
         const std::size_t length = countWhile(rest, isDigit);
-        const bool first = m_line.body.size() == m_line.text.size();
+        const bool first = m_line.body.size() >= asPrinted(m_line.text).size();
         if (!m_numbersAreRanks || !first || length > 5 ||
             (rest.substr(length, 2) != ": " && rest.substr(length) != ":"))
             return false;
@@ -249,7 +259,7 @@ private:
     }
 
     bool host(std::string_view rest) {
-        if (rest.size() != m_line.text.size())
+        if (rest.size() != m_line.text.size() && rest.size() != asPrinted(m_line.text).size())
             return false;
         const std::size_t length =
             countWhile(rest, [](char c) { return (isWordChar(c) && !isUpper(c)) || c == '-' || c == '.'; });
@@ -298,7 +308,7 @@ void peelPrefixes(ConsoleLine& line, bool numbersAreRanks, DateOrder dateOrder) 
 bool leadingNumbersAreRanks(std::string_view head) {
     std::vector<int> numbers;
     for (std::string_view line : split(head, '\n')) {
-        line = trimLeft(line);
+        line = trimLeft(asPrinted(line));
         if (const auto number = rankNumber(line.substr(0, line.find(": "))); number && contains(line, ": "))
             numbers.push_back(*number);
     }

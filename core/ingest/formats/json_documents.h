@@ -8,6 +8,7 @@ namespace runsleuth {
 struct PickleValue;
 
 bool readNotebook(const Json& json, const ReadContext& context);
+bool readRecord(const Json& json, const ReadContext& context);
 bool readFlightRecord(const Json& json, const ReadContext& context);
 bool readPickledFlightRecord(const PickleValue& root, const ReadContext& context);
 /// What `py-spy dump --json` prints.

@@ -119,8 +119,8 @@ public:
 private:
     void read(std::string_view bytes) override {
         const Json json = parseLenientJson(bytes);
-        for (const auto readKind : {readNotebook, readFlightRecord, readPySpyDump, readTrainerState, readLauncherError,
-                                    readWandbMetadata, readHistory})
+        for (const auto readKind : {readRecord, readNotebook, readFlightRecord, readPySpyDump, readTrainerState,
+                                    readLauncherError, readWandbMetadata, readHistory})
             if (readKind(json, context()))
                 return;
         if (json.is_object() && !json.contains("weight_map"))

@@ -1,0 +1,186 @@
+#include "core/verdict/pulse.h"
+
+#include "core/base/numbers.h"
+#include "core/base/search.h"
+#include "core/detect/rhythm.h"
+#include "core/series/profile.h"
+
+#include <ranges>
+
+namespace runsleuth {
+
+namespace {
+
+/// A log's times may be in any zone. A file that is newer than its last step by more than that explains is a copy.
+constexpr double widestZoneGapSeconds = 26 * 3600;
+/// A job prints one table of `nvidia-smi` as it starts. A log of this many is a monitor's.
+constexpr std::int64_t fewestSamplesOfAMonitor = 10;
+/// Longer limits are a scheduler's way of setting none.
+constexpr double longestLimitSeconds = 300 * 86'400;
+
+std::int64_t after(std::int64_t time, double seconds) {
+    return time + std::llround(seconds * 1e6);
+}
+
+/// Of the machine, and so written by the clock whether or not training goes on.
+bool isSampled(const Series& series) {
+    return startsWithAny(series.name, {"system", "host_"}) ||
+           (series.last.at.step == unknown &&
+            (series.device || containsAny(series.name, {"utilization", "memory.used"})));
+}
+
+bool isMonitor(const FileFacts& file) {
+    return !file.series.empty() && std::ranges::all_of(file.series, isSampled) &&
+           (file.format != "console" || file.series.front().count >= fewestSamplesOfAMonitor);
+}
+
+/// The last time at which it logged a step, by its own account.
+std::int64_t lastStepTime(const FileFacts& file) {
+    std::int64_t last = file.progress.last.time;
+    for (const Series& series : file.series)
+        if (!isSampled(series))
+            last = std::max(last, series.last.at.time);
+    return isDated(last) ? last : unknown;
+}
+
+std::int64_t lastWriteOf(const FileFacts& file, std::int64_t modified) {
+    const std::int64_t logged = isDated(file.lastTime) ? file.lastTime : unknown;
+    if (modified == unknown)
+        return logged;
+    const std::int64_t stepped = lastStepTime(file);
+    if (stepped == unknown)
+        return modified;
+    // A tracker writes its samples into the file that has the metrics.
+    if (file.format != "console" && std::ranges::any_of(file.series, isSampled) && file.zoneKnown)
+        return std::min(stepped, modified);
+    return logged != unknown && secondsBetween(logged, modified) > widestZoneGapSeconds ? logged : modified;
+}
+
+void addWrites(const AttemptFacts& attempt, const WriteTimes& written, Pulse& pulse) {
+    std::int64_t ofLogs = unknown;
+    std::int64_t ofOthers = unknown;
+    for (const FileFacts& file : attempt.records.files) {
+        const auto found = written.find(file.path);
+        const std::int64_t modified = found == written.end() ? unknown : found->second;
+        if (attempt.scope->partOf(file) == nullptr && file.skipped != "empty")
+            continue;
+        pulse.isRecorded = pulse.isRecorded || file.format == recordFormatName;
+        const std::int64_t own = isMonitor(file) ? unknown : lastWriteOf(file, modified);
+        const bool isCopy = isDated(file.lastTime) && secondsBetween(file.lastTime, modified) > widestZoneGapSeconds;
+        if (file.format != "console" ? std::ranges::any_of(file.series, isSampled) && !isCopy : isMonitor(file))
+            pulse.lastSample = std::max(pulse.lastSample, modified);
+        // Settings are saved by people too, and say nothing while there is a log to go by.
+        std::int64_t& latest =
+            file.progress.count > 0 || !file.series.empty() || !file.text.blocks.empty() ? ofLogs : ofOthers;
+        latest = std::max(latest, own);
+    }
+    pulse.lastWrite = ofLogs == unknown ? ofOthers : ofLogs;
+}
+
+/// Whether its last words on the matter are that it evaluates, saves or the like, and no step has followed.
+bool announcesPause(const Part& part) {
+    for (const NotedLine& line : std::views::reverse(part.file->lines)) {
+        if (line.line < part.file->progress.last.line || !part.holds(line.line))
+            break;
+        if (PatternTable::named("live/pause-over").foundIn(line.body()))
+            return false;
+        if (PatternTable::named("live/pause").foundIn(line.body()))
+            return true;
+    }
+    return false;
+}
+
+Pulse::Phase phaseOf(const AttemptFacts& attempt) {
+    const Reach& reach = attempt.reach;
+    if (reach.advances == 0 && !reach.lastStep)
+        return Pulse::Phase::Starting;
+    // In a log with no steps of its own, such as standard error, the words may be hours old.
+    const bool isPausing = std::ranges::any_of(attempt.scope->parts(), [&](const Part& part) {
+        return (part.advances() > 0 || reach.advances == 0) && announcesPause(part);
+    });
+    return isPausing ? Pulse::Phase::Pausing : Pulse::Phase::Training;
+}
+
+void addLeak(const AttemptFacts& attempt, const MemoryUse& memory, Pulse& pulse) {
+    if (!memory.leak || !memory.capacityBytes)
+        return;
+    const Leak& leak = *memory.leak;
+    if (leak.fullAtStep && leak.per == pulse.counts && pulse.step) {
+        pulse.stepsToFull = std::max(*leak.fullAtStep, *pulse.step) - *pulse.step;
+        return;
+    }
+    const Series& series = attempt.records.series[leak.series];
+    const auto track = std::ranges::find(memory.tracks, leak.series, &MemoryTrack::series);
+    if (series.last.at.time == unknown || track == memory.tracks.end())
+        return;
+    const std::vector<Point> points = profileOf(attempt.records, series, attempt.scope.get()).overview;
+    std::vector<std::pair<double, double>> samples;
+    for (const Point& point : stretch(points, 0.5, 1))
+        if (point.at.time != unknown && std::isfinite(point.value))
+            samples.emplace_back(secondsBetween(series.last.at.time, point.at.time), point.value * track->bytesPerUnit);
+    if (const Line line = fitLine(samples); line.slope > 0)
+        pulse.secondsToFull = std::max((*memory.capacityBytes - line.intercept) / line.slope, 0.0);
+}
+
+/// As Slurm prints one: `[DAYS-]HOURS:MINUTES:SECONDS`.
+std::optional<double> secondsIn(std::string_view duration) {
+    static const Pattern form(R"(^(?:(\d{1,3})-)?(\d{1,4}):(\d\d):(\d\d)$)");
+    const auto parts = form.groups(duration);
+    if (parts.empty())
+        return std::nullopt;
+    const auto number = [&](std::size_t index) { return parseNumber(parts[index]).value_or(0); };
+    const double seconds = (((((number(1) * 24) + number(2)) * 60) + number(3)) * 60) + number(4);
+    return seconds > 0 && seconds < longestLimitSeconds ? std::optional(seconds) : std::nullopt;
+}
+
+/// How long it had run at its last write: by its log's own clock, so that the zone does not matter, or by its pace.
+std::optional<double> secondsRun(const AttemptFacts& attempt, const Pulse& pulse) {
+    const Part* main = attempt.reach.main;
+    if (main == nullptr || main->firstLine > 1)
+        return std::nullopt;
+    const FileFacts& file = *main->file;
+    if (file.progress.last.time != unknown && file.firstTime <= file.lastTime)
+        return secondsBetween(file.firstTime, file.lastTime);
+    const bool resumed = std::ranges::count(file.marks, Mark::Kind::Resume, &Mark::kind) > 0;
+    return pulse.step && pulse.secondsPerStep && !resumed
+               ? std::optional(static_cast<double>(*pulse.step) * *pulse.secondsPerStep)
+               : std::nullopt;
+}
+
+std::int64_t timeLimitOf(const AttemptFacts& attempt, const Pulse& pulse) {
+    if (const auto end = attempt.config.find("SLURM_JOB_END_TIME"); end != attempt.config.end())
+        return timeFromNumber(end->second.value.number().value_or(0));
+    const std::optional<double> used = secondsRun(attempt, pulse);
+    if (!used || *used > longestLimitSeconds || pulse.lastWrite == unknown)
+        return unknown;
+    for (const PatternTable::Entry& entry : PatternTable::named("live/time-limit").entries) {
+        for (const Sighting& words : attempt.scope->find(entry.pattern)) {
+            const auto parts = entry.pattern.groups(words.line->body());
+            if (const std::optional<double> allowed = parts.empty() ? std::nullopt : secondsIn(parts[1]))
+                return after(pulse.lastWrite, *allowed - *used);
+        }
+    }
+    return unknown;
+}
+
+} // namespace
+
+Pulse pulseOf(const AttemptFacts& attempt, const Conclusions& conclusions, const WriteTimes& written) {
+    Pulse pulse;
+    addWrites(attempt, written, pulse);
+    if (conclusions.status != Status::Incomplete)
+        return pulse;
+    const Rhythm rhythm = rhythmOf(attempt);
+    pulse.phase = phaseOf(attempt);
+    pulse.usualGapSeconds = rhythm.usualGapSeconds;
+    pulse.longestPauseSeconds = rhythm.longestPauseSeconds;
+    pulse.counts = attempt.reach.counts;
+    pulse.step = attempt.reach.lastStep >= 0 ? attempt.reach.lastStep : std::nullopt;
+    pulse.stepsLeft = stepsLeftOf(attempt);
+    pulse.secondsPerStep = rhythm.secondsPerStep;
+    addLeak(attempt, conclusions.memory, pulse);
+    pulse.timeLimit = timeLimitOf(attempt, pulse);
+    return pulse;
+}
+
+} // namespace runsleuth
