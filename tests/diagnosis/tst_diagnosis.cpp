@@ -233,7 +233,7 @@ private Q_SLOTS:
             std::ranges::any_of(turns, [](const WrongTurn& turn) { return contains(turn.title, "smaller batch"); }));
         const auto offers = [](const std::string& settings) {
             return std::ranges::any_of(diagnosed(settings + traceback(oomError()))->diagnoses.at(0).fixes,
-                                       [](const Fix& fix) { return contains(fix.how, "gradient_checkpointing"); });
+                                       [](const Fix& fix) { return contains(fix.how, "Gradient checkpointing"); });
         };
         QVERIFY(offers(""));
         QVERIFY(!offers("gradient_checkpointing: True\n"));
