@@ -130,7 +130,7 @@ void addMemoryPlots(Section& section, const RunPtr& run, const Plot& blank) {
                                  [&](const MemoryTrack& track) { return highestBytes(*run, track); });
         for (const MemoryTrack& track : tracks | std::views::take(mostLines))
             addLine(plot, run, track.series, track.bytesPerUnit / gibibyte,
-                    (track.runningMaximum ? "highest " : "") + nameOf(track.kind) + " " + ownerOf(*run, track));
+                    (track.runningMaximum ? "max " : "") + nameOf(track.kind) + " " + ownerOf(*run, track));
         if (!plot.lines.empty())
             section.blocks.push_back({.kind = Block::Kind::Plot, .plot = std::move(plot)});
     };

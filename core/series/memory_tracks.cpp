@@ -194,7 +194,7 @@ std::string ownerOf(const Records& run, const MemoryTrack& track) {
 std::string measureOf(const Records& run, const MemoryTrack& track) {
     std::string name = run.series[track.series].name;
     std::erase_if(name, isDigit);
-    return nameOf(track.kind) + "|" + name;
+    return nameOf(track.kind) + (track.runningMaximum ? "|max|" : "|at once|") + name;
 }
 
 double highestBytes(const Records& run, const MemoryTrack& track) {

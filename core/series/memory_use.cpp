@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "core/base/phrases.h"
+#include "core/base/units.h"
 #include "core/series/memory_peaks.h"
 #include "core/series/oom.h"
 
@@ -36,6 +37,16 @@ std::optional<HostMemory> hostMemoryOf(const Records& run, const Scope& attempt)
         host.peakBytes = peak->bytes;
         host.kind = kind;
         peaks.insert(peaks.begin(), readableBytes(peak->bytes) + (peak->place.empty() ? "" : " (" + peak->place + ")"));
+    }
+    for (const auto& [scheduler, pattern] : PatternTable::named("memory/host-peaks").entries) {
+        const std::vector<Sighting> found = attempt.find(pattern);
+        const auto parts = found.empty() ? std::vector<std::string_view>() : pattern.groups(found.back().line->body());
+        if (const auto bytes = parts.empty() ? std::nullopt : parseBytes(fmt::format("{} {}", parts[1], parts[2]));
+            bytes > 0) {
+            host.kind = peaks.empty() ? MemoryKind::Unstated : host.kind;
+            host.peakBytes = peaks.empty() ? *bytes : host.peakBytes;
+            peaks.push_back(fmt::format("{} (the job, by {})", readableBytes(*bytes), scheduler));
+        }
     }
     if (peaks.empty())
         return std::nullopt;

@@ -216,11 +216,14 @@ void recommend(SweepGroup& group) {
     (divisor == *size ? group.recommendation : group.sameGlobalBatch) = advice;
 }
 
-/// Down to four significant bits, as people choose sizes: 96, 104, 112.
-std::int64_t rounded(std::int64_t size) {
+/// Down to a size as people choose them, such as 96, 104 or 136, where that stays above the other.
+std::int64_t rounded(std::int64_t size, std::int64_t above = 0) {
     constexpr int keptBits = 4;
     const int dropped = std::max(0, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(size))) - keptBits);
-    return size / (std::int64_t{1} << dropped) * (std::int64_t{1} << dropped);
+    for (std::int64_t grain = static_cast<std::int64_t>(std::exp2(dropped)); grain > 1; grain /= 2)
+        if (size / grain * grain > above)
+            return size / grain * grain;
+    return size;
 }
 
 std::optional<std::int64_t> nextToTry(const SweepGroup& group) {
@@ -242,8 +245,7 @@ std::optional<std::int64_t> nextToTry(const SweepGroup& group) {
         next = wholeNumber(std::floor(static_cast<double>(size) * (1 - leastHeadroom) /
                                       (1 - (headroomAt(group, size).value_or(0) / group.capacityBytes.value_or(1)))))
                    .value_or(size);
-    next = rounded(next) > size ? rounded(next) : next;
-    return next > size ? std::optional(next) : std::nullopt;
+    return next > size ? std::optional(rounded(next, size)) : std::nullopt;
 }
 
 /// False where sizes far apart both trained for long and then ran out, and nothing smaller passed.

@@ -191,6 +191,7 @@ private Q_SLOTS:
             diagnosed(steps(1, 60, [](int step) { return fmt::format("loss=2 rss={}MiB", 900 + (50 * step)); }));
         QVERIFY(!host->memory.peakBytes);
         CHECK_HAS(host->memory.host.value().summary, "50.00 MiB per step");
+        CHECK_EQUAL(gib(diagnosed(steps(1, 3) + "    Max Memory :      3072 MB\n")->memory.host.value().peakBytes), 3);
     }
 
     void manyDevicesGiveTheFullestAndTheSpread() {

@@ -29,7 +29,7 @@ std::string labelOf(const Run& run, const MemoryTrack& track, const std::map<std
     });
     if (track.kind == MemoryKind::Unstated || alike > 1)
         return run.series[track.series].name;
-    return (track.runningMaximum ? "highest " : "") + nameOf(track.kind);
+    return (track.runningMaximum ? "max " : "") + nameOf(track.kind);
 }
 
 /// Each measure is a line for each device; where there are many, their range and the fullest.
@@ -37,6 +37,15 @@ Panel panelOfTracks(const RunPtr& run, const std::string& title, const Tracks& t
     std::map<std::string, Tracks> byMeasure;
     for (const MemoryTrack& track : tracks)
         byMeasure[measureOf(*run, track)].push_back(track);
+    // The key has room for three, and what is reserved seldom falls below its maximum.
+    const auto isReserved = [](bool asMaximum) {
+        return [=](const auto& measure) {
+            return measure.second.front().kind == MemoryKind::Reserved &&
+                   measure.second.front().runningMaximum == asMaximum;
+        };
+    };
+    if (byMeasure.size() > mostSeparateLines && std::ranges::any_of(byMeasure, isReserved(true)))
+        std::erase_if(byMeasure, isReserved(false));
     Panel panel{.title = qs(title + " (GiB)"), .fromZero = true};
     std::size_t colour = 0;
     for (const auto& [measure, alike] : byMeasure) {
@@ -74,11 +83,11 @@ void addCapacity(const MemoryUse& memory, Panel& panel) {
 }
 
 /// The peak is the headline's, which an error's message or a closing line may put above every reading.
-void addPeak(const MemoryUse& memory, Panel& panel) {
+void addPeak(const MemoryUse& memory, bool isOfOneDevice, Panel& panel) {
     if (!memory.peakBytes)
         return;
     const bool isAtCapacity = memory.capacityBytes && *memory.peakBytes > sameLevel * *memory.capacityBytes;
-    const QString label = qs("peak " + readableBytes(*memory.peakBytes));
+    const QString label = qs((isOfOneDevice ? "peak of any device " : "peak ") + readableBytes(*memory.peakBytes));
     if (isAtCapacity && !panel.levels.empty())
         panel.levels.front().label += ", " + label;
     panel.levels.push_back({.value = *memory.peakBytes / bytesPerGibibyte, .label = isAtCapacity ? "" : label});
@@ -107,10 +116,9 @@ std::vector<Panel> trainingPanels(const RunPtr& run) {
         byOwner = decltype(byOwner)({{"", tracks}}, &naturalLess);
     std::vector<Panel> panels;
     for (const auto& [owner, ofOwner] : byOwner) {
-        Panel& panel =
-            panels.emplace_back(panelOfTracks(run, owner.empty() ? "GPU memory" : "GPU memory, " + owner, ofOwner));
+        Panel& panel = panels.emplace_back(panelOfTracks(run, owner.empty() ? "GPU memory" : owner, ofOwner));
         addCapacity(memory, panel);
-        addPeak(memory, panel);
+        addPeak(memory, !owner.empty(), panel);
         if (memory.oom)
             panel.failureLabel = "out of memory";
         if (!run->attempts.empty() && run->attempts.back().counts == Abscissa::Step)
@@ -125,7 +133,7 @@ std::vector<Panel> memoryPanels(const RunPtr& run) {
     const MemoryUse& memory = run->memory;
     std::vector<Panel> panels = trainingPanels(run);
     if (const Tracks startUp = filtered(memory.tracks, &MemoryTrack::isStartUp); !startUp.empty()) {
-        panels.insert(panels.begin(), panelOfTracks(run, "GPU memory at start-up", startUp));
+        panels.insert(panels.begin(), panelOfTracks(run, "Start-up", startUp));
         addCapacity(memory, panels.front());
     }
     // A few readings of the host from before training are in the figures, and not worth a third of the room.
