@@ -66,6 +66,9 @@ void Redactor::learn(const Run& run) {
         text += value + "\n";
     for (const FileFacts& file : run.files) {
         text += file.path + "\n";
+        for (const RankTrail& trail : file.trails)
+            if (!contains(trail.label, " "))
+                remember({.kind = "host", .value = trail.label});
         for (const NotedLine& line : file.lines)
             text += line.text + "\n";
         for (const Setting& setting : file.settings) {

@@ -124,10 +124,11 @@ void addFailureFacts(const Failure& failure, std::vector<std::pair<std::string, 
     if (failure.frame)
         facts.emplace_back(failure.frameIsOnlyWhereItSurfaced ? "Surfaced at" : place, describe(*failure.frame));
     addSituation(failure.situation, facts);
+    const std::string onHost = failure.host.empty() || failure.host == "localhost" ? "" : ", on " + failure.host;
     if (failure.rank)
-        facts.emplace_back("First rank to fail", std::to_string(*failure.rank));
+        facts.emplace_back("First rank to fail", std::to_string(*failure.rank) + onHost);
     if (!failure.suspectRanks.empty())
-        facts.emplace_back("Ranks waited for", readableRanks(failure.suspectRanks));
+        facts.emplace_back("Ranks waited for", readableRanks(failure.suspectRanks) + (failure.rank ? "" : onHost));
     if (failure.lastGoodStep)
         facts.emplace_back("Last good " + nameOf(failure.counts), std::to_string(*failure.lastGoodStep));
     if (failure.step && failure.step != failure.lastGoodStep)

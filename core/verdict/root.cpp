@@ -58,11 +58,12 @@ Failure locateFailure(const AttemptFacts& attempt, const Outcome& outcome, const
                     .counts = attempt.reach.counts,
                     .host = failedHostOf(attempt, outcome, root, rank)};
     if (const std::optional<StackGroup>& stuck = outcome.hang.stuckCollective;
-        stuck && (outcome.hang.timedOut || outcome.hang.waiting) && (root == nullptr || root->fallout))
+        stuck && !rank && (outcome.hang.timedOut || outcome.hang.waiting) && (root == nullptr || root->fallout))
         for (const Frame& frame : stuck->frames)
             if (frame.own)
                 failure.frame = frame;
-    if (root == nullptr)
+    // Where a rank died without a word, the error and the line are only those of a rank that lost it.
+    if (root == nullptr || (rank && root->rank != rank && complaintIn(root->root())))
         return failure;
     if (!root->root().type.empty())
         failure.exception = root->root();

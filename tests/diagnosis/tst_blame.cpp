@@ -1,4 +1,5 @@
 #include "core/base/strings.h"
+#include "core/report/report.h"
 #include "tests/support/check.h"
 #include "tests/support/rank_samples.h"
 
@@ -64,6 +65,7 @@ private Q_SLOTS:
         const RunPtr killed = diagnosed(victims + torchrunSummary("node1", {{2, 2, -9}, {0, 0, 1}}));
         CHECK_EQUAL(blamedIn(killed), Ranks{2});
         CHECK_EQUAL(killed->cause(), "host-oom");
+        QVERIFY(!killed->failure.value().frame);
 
         const RunPtr otherNode =
             diagnosed(steps(1, 9) + raisedBy(4, lostPeer) + torchrunSummary("node2", {{5, 1, 1}, {4, 0, 1}}));
@@ -106,6 +108,7 @@ private Q_SLOTS:
         CHECK_EQUAL(blamedIn(run), Ranks{11});
         CHECK_EQUAL(run->failure.value().host, "node001");
         CHECK_HAS(run->verdict, "rank 11 on node001");
+        CHECK_LACKS(makeReport(run, {}).text, "node001");
     }
 
     void silenceNamesARankOnlyWhereAllOthersGaveUpInOneCollective() {

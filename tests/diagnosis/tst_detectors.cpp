@@ -84,7 +84,8 @@ std::vector<Example> examples() {
     const std::string failed = "exit code 1\n";
     const std::string inBarrier = "barrier (torch/distributed/distributed_c10d.py:9)";
     const auto spied = [](int rank, const std::string& frame) {
-        return fmt::format("[rank{0}]: Process 1{0}: python train.py\n[rank{0}]:     {1}\n", rank, frame);
+        return fmt::format("[rank{0}]: Process 1{0}: python train.py\n[rank{0}]: Python v3.12.1\n[rank{0}]:     {1}\n",
+                           rank, frame);
     };
     const auto changingAt = [](int step, double value) {
         return [=](int at) { return at < step ? falling(at) : value; };

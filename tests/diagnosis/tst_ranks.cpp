@@ -132,6 +132,19 @@ private Q_SLOTS:
         CHECK_EQUAL(report.stacks.at(0).pids, std::vector<std::int64_t>{55});
     }
 
+    void aProgramsOwnWordsOfAProcessAreNoStack() {
+        const RankReport report =
+            reportOn({{"train.log", "Process 0: ready\n" + steps(1, 9, [](int) { return "loss=1.5 (1.4)"; })}});
+        CHECK_EQUAL(report.stacks.size(), 0U);
+        CHECK_EQUAL(valuesOf(*m_run, "loss").size(), 9U);
+    }
+
+    void aNumberInADumpsNameThatIsNoMemberIsNoRank() {
+        Texts::value_type dump = flightDump(0, {{0, 1}}, {{.completed = false}});
+        dump.first = "trace_48213.json";
+        CHECK_EQUAL(reportOn({dump, {"train.log", "[rank999999]: ready\n"}}).tracks.size(), 2U);
+    }
+
     void pySpysJsonIsReadToo() {
         const RankReport report =
             reportOn({{"train.log", steps(1, 9)}, {"rank3.json", R"([{"pid": 7, "owns_gil": false, "frames": [

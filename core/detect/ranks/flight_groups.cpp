@@ -19,7 +19,7 @@ bool hasTransfers(const GroupState& state) {
 std::map<int, const FileFacts*> dumpsIn(const Scope& scope) {
     std::map<int, const FileFacts*> dumps;
     for (const Part& part : scope.parts()) {
-        if (!part.file->flight)
+        if (!part.file->flight || !isOfAKnownRank(*part.file->flight))
             continue;
         const auto worth = [](const FileFacts& file) { return std::pair(file.lastTime, file.flight->stacks.size()); };
         const FileFacts*& kept = dumps[part.file->flight->rank];

@@ -160,8 +160,9 @@ Hang hangIn(const Scope& scope, const Roster& roster, const Complaints& complain
         return hang;
     }
     nameSuspects(testimony, hang);
-    if (roster.mayHaveSeveralNodes())
-        hang.hosts = namedHosts(roster.hostsOf(hang.suspects));
+    if (const std::vector<std::string> hosts = roster.hostsOf(hang.suspects);
+        roster.mayHaveSeveralNodes() && hosts != std::vector<std::string>{"localhost"})
+        hang.hosts = namedHosts(hosts);
     if (const std::optional<StackGroup>& stuck = hang.stuckCollective;
         stuck && !hang.mismatch && hang.oddPlace.empty() && !hang.suspects.empty())
         hang.evidence.push_back({.file = stuck->file,

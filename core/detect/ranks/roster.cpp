@@ -1,6 +1,5 @@
 #include "core/detect/ranks/roster.h"
 
-#include "core/base/limits.h"
 #include "core/base/numbers.h"
 #include "core/base/paths.h"
 #include "core/base/search.h"
@@ -12,6 +11,8 @@ namespace {
 
 /// No common machine has more GPUs.
 constexpr int mostRanksOfANode = 8;
+/// A higher number is taken for something other than a rank, so that one stray line does not make a vast job.
+constexpr int mostRanks = 131'072;
 
 /// Ray's label is `Worker pid=1, ip=10.0.0.2`, without the address on the head node.
 std::string hostInLabel(std::string_view label) {
@@ -25,7 +26,7 @@ std::string hostInLabel(std::string_view label) {
 Roster::Roster(const Scope& scope) {
     for (const Part& part : scope.parts())
         for (const RankExit& exit : part.file->exits)
-            if (part.holds(exit.line) && exit.rank >= exit.localRank && exit.localRank >= 0 && exit.rank < limits::rank)
+            if (part.holds(exit.line) && exit.rank >= exit.localRank && exit.localRank >= 0 && exit.rank < mostRanks)
                 m_exits[exit.rank] = {.part = &part, .exit = &exit};
     learnNumbering(scope);
     shareNumberingInFolders(scope);
@@ -47,7 +48,7 @@ Roster::Roster(const Scope& scope) {
 
 void Roster::countRanks(const Scope& scope) {
     const auto see = [&](std::optional<int> rank) {
-        if (rank && *rank < limits::rank)
+        if (rank && *rank < mostRanks)
             m_size = std::max(m_size, *rank + 1);
     };
     std::set<int> ofSeries;
@@ -61,10 +62,16 @@ void Roster::countRanks(const Scope& scope) {
                 rank && series.first.at.line <= part.lastLine && series.last.at.line >= part.firstLine)
                 ofSeries.insert(*rank);
         for (const StackDump& stack : file.stacks)
-            see(rankOf(part, stack.rank));
+            if (part.holds(stack.line))
+                see(rankOf(part, stack.rank));
+        for (const Traceback& traceback : file.tracebacks)
+            for (const Exception& exception : traceback.exceptions)
+                if (part.holds(traceback.firstLine))
+                    see(exception.rank);
         if (!file.flight)
             continue;
-        see(file.flight->rank);
+        if (isOfAKnownRank(*file.flight))
+            see(file.flight->rank);
         for (const auto& [name, members] : file.flight->members)
             if (!members.empty())
                 see(std::ranges::max(members));
@@ -125,7 +132,7 @@ void Roster::learnHostsAndProcesses(const Scope& scope) {
              parts = node.groups(text, static_cast<std::size_t>(parts[2].data() - text.data()))) {
             for (const std::string_view rank : split(parts[2], ',')) {
                 m_hosts.try_emplace(smallNumber(trim(rank)), parts[1]);
-                m_size = std::max(m_size, smallNumber(trim(rank)) + 1);
+                m_size = std::clamp(smallNumber(trim(rank)) + 1, m_size, mostRanks);
             }
         }
     }
@@ -155,7 +162,8 @@ void Roster::learnFromSchedulers(const Scope& scope) {
     for (const Sighting& each : scope.find(srun)) {
         const auto parts = srun.groups(each.line->text);
         for (const std::string_view range : split(parts.at(2), ','))
-            for (int task = smallNumber(split(range, '-').front()); task <= smallNumber(afterLast(range, '-')); ++task)
+            for (int task = smallNumber(split(range, '-').front());
+                 task <= std::min(smallNumber(afterLast(range, '-')), mostRanks - 1); ++task)
                 tasks.try_emplace(task, parts[1]);
     }
     const auto labelsNodes = [](const auto& entry) { return entry.second.labelledNodes > 0; };
@@ -194,6 +202,13 @@ std::vector<std::string> Roster::hostsOf(const std::vector<int>& ranks) const {
         if (std::string host = hostOf(rank); !host.empty())
             hosts.insert(std::move(host));
     return {hosts.begin(), hosts.end()};
+}
+
+bool isOfAKnownRank(const FlightRecord& record) {
+    const auto leavesItOut = [&](const auto& group) {
+        return !group.second.empty() && std::ranges::find(group.second, record.rank) == group.second.end();
+    };
+    return record.members.empty() || !std::ranges::all_of(record.members, leavesItOut);
 }
 
 const NotedLine* notedLineAt(const FileFacts& file, std::int64_t number) {

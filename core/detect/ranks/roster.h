@@ -68,6 +68,8 @@ private:
     std::multimap<std::int64_t, int> m_ranksByPid;
 };
 
+/// A dump's rank is the number in its name, which may be something else if none of its groups has such a member.
+bool isOfAKnownRank(const FlightRecord& record);
 /// The noted line with that number; null where it was not kept.
 const NotedLine* notedLineAt(const FileFacts& file, std::int64_t number);
 /// Digits that a pattern matched, as a rank or a count.

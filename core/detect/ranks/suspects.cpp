@@ -217,7 +217,8 @@ std::optional<Mismatch> aheadOfTheRest(const Testimony& testimony) {
     const int size = testimony.roster.size();
     const StackGroup* const place = size > 2 ? commonPlaceOf(testimony, size - 1) : nullptr;
     const std::map<int, std::int64_t> steps = lastStepsIn(testimony);
-    if (place == nullptr || std::ssize(steps) != size)
+    if (place == nullptr || std::ssize(steps) != size ||
+        !std::ranges::all_of(place->ranks, [&](int rank) { return steps.contains(rank); }))
         return std::nullopt;
     const auto ahead = std::ranges::max_element(steps, {}, [](const auto& entry) { return entry.second; });
     const std::int64_t usual = steps.at(place->ranks.front());

@@ -81,14 +81,16 @@ Fit readFaultHandler(StackDraft& draft, std::string_view text, std::int64_t line
 
 Fit readPySpy(StackDraft& draft, const LexedLine& line, std::string_view text) {
     static const Pattern frame(R"(^(\S.*?) \((\S[^()]*?)(?::(\d{1,8}))?\)$)");
+    // Programs print `Process 3:` too, so only the next line tells that this is py-spy.
+    if (draft.lastLine == draft.dump.line)
+        return text.starts_with("Python v") ? Fit::Part : Fit::Foreign;
     if (text.starts_with("Thread ")) {
         offerThread(draft.dump, std::exchange(draft.thread, {}));
         return Fit::Part;
     }
-    if (text.empty() || startsWithAny(text, {"Python v", "Parent Process "}) ||
-        line.body.starts_with(indentOfVariables))
+    if (text.empty() || text.starts_with("Parent Process ") || line.body.starts_with(indentOfVariables))
         return Fit::Part;
-    const auto parts = text.starts_with("Process ") ? std::vector<std::string_view>() : frame.groups(text);
+    const auto parts = line.body.starts_with(" ") ? frame.groups(text) : std::vector<std::string_view>();
     if (parts.empty())
         return Fit::Foreign;
     addFrame(draft, stackFrame(parts[1], parts[2], parts[3]), line.number);
@@ -106,7 +108,6 @@ Fit readCollective(StackDraft& draft, std::string_view text, std::int64_t line) 
 
 Fit readInto(StackDraft& draft, const LexedLine& line) {
     const std::string_view text = trim(line.body);
-    draft.lastLine = line.number;
     if (draft.dump.source == Source::FaultHandler)
         return readFaultHandler(draft, text, line.number);
     return draft.dump.source == Source::PySpy ? readPySpy(draft, line, text) : readCollective(draft, text, line.number);
@@ -188,8 +189,10 @@ bool StackReader::takes(const LexedLine& line, FileFacts& facts) {
         each = isStale ? drafts.erase(each) : std::next(each);
     }
     if (const auto open = draftFor(drafts, line); open != drafts.end()) {
-        if (readInto(open->second, line) == Fit::Part)
+        if (readInto(open->second, line) == Fit::Part) {
+            open->second.lastLine = line.number;
             return !open->second.fatal && !line.body.empty();
+        }
         close(open->second, facts);
         drafts.erase(open);
     }

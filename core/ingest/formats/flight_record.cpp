@@ -35,6 +35,12 @@ std::int64_t numberAt(const Json& object, const char* key) {
     return parseInteger(textAt(object, key)).value_or(-1);
 }
 
+/// Far above any real count, and far enough below the limit to reckon with.
+std::int64_t countAt(const Json& object, const char* key) {
+    constexpr std::int64_t most = std::int64_t{1} << 50U;
+    return std::clamp<std::int64_t>(numberAt(object, key), -1, most);
+}
+
 const Json& memberOf(const Json& object, const char* key) {
     static const Json none;
     const auto found = object.find(key);
@@ -102,8 +108,8 @@ FlightEntry entryOf(const Json& json) {
                      .elements = elementsOf(json),
                      .type = types.is_array() && !types.empty() && types[0].is_string() ? types[0] : "",
                      .pointToPoint = isSet("is_p2p") || containsAny(name, {":send", ":recv"})},
-            .operation = {.collectives = std::max(numberAt(json, "collective_seq_id"), numberAt(json, "seq_id")),
-                          .transfers = numberAt(json, "p2p_seq_id"),
+            .operation = {.collectives = std::max(countAt(json, "collective_seq_id"), countAt(json, "seq_id")),
+                          .transfers = countAt(json, "p2p_seq_id"),
                           .state = isOver ? State::Completed : unfinished,
                           .time = timeFromNumber(static_cast<double>(numberAt(json, "time_created_ns")))}};
 }
@@ -211,13 +217,13 @@ bool read(const Json& json, const FramesOfEntry& framesOf, const ReadContext& co
     const Json& status = memberOf(json, "pg_status");
     for (const auto& [id, group] : status.items())
         groups[id] = {.localId = id,
-                      .enqueued = numberAt(group, "last_enqueued_collective"),
-                      .completed = numberAt(group, "last_completed_collective")};
+                      .enqueued = countAt(group, "last_enqueued_collective"),
+                      .completed = countAt(group, "last_completed_collective")};
     std::vector<FlightEntry> entries;
     for (const Json& each : memberOf(json, "entries")) {
         const FlightEntry& entry = entries.emplace_back(entryOf(each));
         noteInGroup(each, entry, status.contains(entry.call.localId), groups[entry.call.localId]);
-        record.timeoutMilliseconds = std::max<std::int64_t>(numberAt(each, "timeout_ms"), 0);
+        record.timeoutMilliseconds = std::max<std::int64_t>(countAt(each, "timeout_ms"), 0);
         facts.seeTime(entry.operation.time, true);
     }
     settleBatches(entries);
