@@ -5,7 +5,7 @@ find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(simdjson REQUIRED)
 find_package(SQLiteCpp REQUIRED GLOBAL)
-foreach(package IN ITEMS icu-uc libarchive libisal libuv libxxhash libzstd nettle re2 sqlite3 tomlplusplus uuid yaml-cpp)
+foreach(package IN ITEMS icu-uc libarchive libgit2 libisal libuv libxxhash libzstd nettle re2 sqlite3 tomlplusplus uuid yaml-cpp)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})
 endforeach()
 
@@ -25,18 +25,22 @@ add_layer(index PUBLIC base nlohmann_json::nlohmann_json)
 
 add_layer(patterns PUBLIC base PRIVATE index io PkgConfig::re2)
 
+add_layer(syntax PUBLIC base PRIVATE patterns)
+
 add_layer(ingest/console PUBLIC io patterns PRIVATE PkgConfig::libxxhash Threads::Threads)
 
 add_layer(ingest/formats PUBLIC console
-                         PRIVATE simdjson::simdjson PkgConfig::libisal PkgConfig::tomlplusplus PkgConfig::yaml-cpp)
+                         PRIVATE syntax simdjson::simdjson PkgConfig::libisal PkgConfig::tomlplusplus PkgConfig::yaml-cpp)
 
 add_layer(ingest/runs PUBLIC model platform PRIVATE formats)
+
+add_layer(ingest/project PUBLIC model PRIVATE formats syntax PkgConfig::libgit2 PkgConfig::tomlplusplus)
 
 add_layer(store PUBLIC model PRIVATE console PkgConfig::libzstd PkgConfig::sqlite3 Threads::Threads)
 
 add_layer(series PUBLIC model patterns PRIVATE console)
 
-add_layer(detect PUBLIC series)
+add_layer(detect PUBLIC series PRIVATE syntax)
 
 add_layer(transcript PUBLIC model patterns PRIVATE detect formats Threads::Threads)
 
@@ -48,7 +52,7 @@ add_layer(report PUBLIC series knowledge PRIVATE console PkgConfig::nettle)
 
 add_layer(record PUBLIC platform PRIVATE io patterns report)
 
-add_layer(library PUBLIC series knowledge console PRIVATE formats runs store verdict)
+add_layer(library PUBLIC series knowledge console PRIVATE formats project runs store verdict)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # Every byte of a log passes through these, and -O2 vectorises none of their loops.
@@ -66,4 +70,4 @@ endif()
 
 # For the tests, which may look into any layer.
 add_library(all_of_core INTERFACE)
-target_link_libraries(all_of_core INTERFACE formats index library record report runs store transcript verdict)
+target_link_libraries(all_of_core INTERFACE formats index library project record report runs store syntax transcript verdict)

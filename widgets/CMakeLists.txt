@@ -6,7 +6,7 @@ target_link_libraries(qt_headers PRIVATE Qt6::Widgets)
 add_shared_headers(plot_headers <qcustomplot.h>)
 target_link_libraries(plot_headers PRIVATE Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 
-add_layer(kit HEADERS qt_headers PUBLIC series Qt6::Widgets PRIVATE report)
+add_layer(kit HEADERS qt_headers PUBLIC series Qt6::Widgets PRIVATE report syntax)
 set_target_properties(kit PROPERTIES AUTOMOC ON)
 
 add_layer(models HEADERS qt_headers PUBLIC kit PRIVATE report)

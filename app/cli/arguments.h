@@ -23,6 +23,7 @@ struct Arguments {
     std::vector<std::string> paths;
     std::string library;
     std::vector<std::string> ruleFolders;
+    std::vector<std::string> sourceFolders;
     bool noStore = false;
 
     bool json = false;
@@ -31,6 +32,7 @@ struct Arguments {
     bool all = false;
     bool explain = false;
     bool noRedact = false;
+    bool withSource = false;
     std::string format;
     std::string output;
     std::string against;

@@ -9,7 +9,7 @@ int briefCommand(const Arguments& arguments) {
         const RunPtr run = openOne(library, arguments.paths.front());
         const RunPtr good =
             arguments.against.empty() ? lastGoodRun(library, *run) : openOne(library, arguments.against);
-        print(briefOf(run, good, arguments.mostBytes.value_or(longestBrief)).text);
+        print(briefOf(run, good, arguments.mostBytes.value_or(longestBrief), arguments.withSource).text);
         return Done;
     });
 }

@@ -81,6 +81,10 @@ private:
             ->type_name("DIR")
             ->check(CLI::ExistingDirectory.description(""))
             ->allow_extra_args(false);
+        app.add_option("--source", arguments.sourceFolders, "A folder with the run's code, to be read as text")
+            ->type_name("DIR")
+            ->check(CLI::ExistingDirectory.description(""))
+            ->allow_extra_args(false);
     }
 
     CLI::App* add(CLI::App& parent, const char* name, const char* purpose, const Command& command,
@@ -96,6 +100,9 @@ private:
             ->required(least > 0)
             ->expected(least, most)
             ->allow_extra_args(most < 0);
+    }
+    void takeWithSource(CLI::App* app) {
+        app->add_flag("--with-source", arguments.withSource, "Include the lines of your source around the failure");
     }
     void takeJson(CLI::App* app) { app->add_flag("--json", arguments.json, "Print JSON"); }
 
@@ -127,6 +134,7 @@ private:
             ->check(CLI::IsMember({"md", "html", "json"}));
         app->add_option("-o,--output", arguments.output, "Write to this file")->type_name("FILE");
         app->add_flag("--no-redact", arguments.noRedact, "Keep secrets, names and addresses");
+        takeWithSource(app);
         app->add_option("--without", arguments.without, "Leave a section out")
             ->allow_extra_args(false)
             ->check(CLI::IsMember({"evidence", "tried", "fixes", "opinion", "changes", "warnings", "environment",
@@ -162,6 +170,7 @@ private:
     }
 
     void takeBrief(CLI::App* app) {
+        takeWithSource(app);
         takePaths(app, "PATH", 1, 1, "The run");
         app->add_option("--against", arguments.against, "The last good run; else the library's most similar")
             ->type_name("PATH");
@@ -227,6 +236,7 @@ private:
                   "export exp-12 exp-13 -o runs.runsleuth");
         takePaths(app, "RUN", 1, -1, "The runs");
         app->add_option("-o,--output", arguments.output, "The file to write")->type_name("FILE")->required();
+        takeWithSource(app);
 
         takePaths(
             add(m_app, "forget", "Remove runs from the library, never their files", forgetCommand, "forget exp-12"),

@@ -1,4 +1,3 @@
-#include "core/series/compare.h"
 #include "app/cli/terminal.h"
 #include "core/report/documents.h"
 #include "core/report/tables.h"
@@ -8,7 +7,7 @@ namespace runsleuth {
 int compareCommand(const Arguments& arguments) {
     return withAnyLibrary(arguments, [&](Library& library) {
         const RunPtr a = openOne(library, arguments.paths.at(0));
-        Comparison comparison = compare(a, openOne(library, arguments.paths.at(1)));
+        Comparison comparison = library.compared(a, openOne(library, arguments.paths.at(1)));
         if (!arguments.all)
             comparison.unchanged.clear();
         if (arguments.json)

@@ -12,7 +12,7 @@ int exportCommand(const Arguments& arguments) {
                         {.onRun = [&](const RunPtr& run) { refuseToOverwriteItsFiles(*run, arguments.output); }})
                     .runs,
                 std::back_inserter(runs));
-        library.exportRuns(runs, arguments.output, terminalTask());
+        library.exportRuns(runs, arguments.output, terminalTask(), arguments.withSource);
         warn(arguments.output + " holds " + counted(std::ssize(runs), "run") +
              ". It is not redacted: it has their whole logs, settings and notes.");
         return Done;

@@ -12,10 +12,13 @@ int reportCommand(const Arguments& arguments) {
     return withAnyLibrary(arguments, [&](Library& library) {
         const RunPtr run = openOne(library, arguments.paths.front());
         ReportOptions options{.redact = !arguments.noRedact,
+                              .withSource = arguments.withSource,
                               .against = arguments.against.empty() ? nullptr : openOne(library, arguments.against),
                               .without = {arguments.without.begin(), arguments.without.end()}};
         if (isOneOf(format, {"html", "htm", "json"}))
             options.format = format == "json" ? ReportFormat::Json : ReportFormat::Html;
+        if (options.against && options.withSource)
+            options.against = library.withFunctionThatFailed(options.against, *run);
         const Report report = makeReport(run, options);
         if (arguments.output.empty() || arguments.output == "-") {
             print(report.text);

@@ -67,6 +67,7 @@ LibraryOptions libraryOptionsOf(const Arguments& arguments) {
     if (arguments.noStore || !arguments.library.empty())
         options.file = arguments.noStore ? "" : arguments.library;
     options.ruleFolders.insert(options.ruleFolders.end(), arguments.ruleFolders.begin(), arguments.ruleFolders.end());
+    options.sourceFolders.assign(arguments.sourceFolders.begin(), arguments.sourceFolders.end());
     return options;
 }
 

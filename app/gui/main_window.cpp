@@ -1,5 +1,6 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/editor.h"
 #include "app/gui/prompts.h"
 #include "app/gui/workspace.h"
 #include "core/io/resources.h"
@@ -145,6 +146,7 @@ void MainWindow::addViewMenu() {
     menu->addSeparator();
     command(menu, "&Find", QKeySequence::Find, [&work] { work.focusSearch(); });
     command(menu, "Search &runs", QKeySequence("Ctrl+K"), [&work] { work.list()->setFocus(); });
+    command(menu, "E&ditor…", {}, [&work] { askForEditor(work); });
     QMenu* themes = menu->addMenu("T&heme");
     auto* group = new QActionGroup(this);
     constexpr std::array names{"&System", "&Light", "&Dark"};
@@ -177,6 +179,7 @@ void MainWindow::answerRequests() {
     work.requests.save = [&work](const QString& name, const std::function<std::string()>& bytes) {
         askToSave(work, name, bytes);
     };
+    work.requests.openInEditor = [&work](const std::string& file, int line) { openInEditor(work, file, line); };
     work.requests.enterFigure = [&work](const std::vector<LaunchId>& launches, Figure figure,
                                         const std::string& subject) { askForFigure(work, launches, figure, subject); };
     work.requests.recordOutcome = [&work](const RunPtr& run, const Fix& fix, std::optional<bool> worked) {

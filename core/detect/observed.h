@@ -24,6 +24,7 @@ struct AttemptFacts {
     EnteredFigures entered;
     std::vector<MemoryTrack> memoryTracks;
     Reach reach;
+    const ScriptCommand* script = nullptr; ///< The command that launched it; null where that is not known.
 };
 
 /// An attempt's series by what they are for. In each list, the one that best stands for it comes first.

@@ -123,8 +123,14 @@ std::optional<Relation> toSetting(std::int64_t number, const std::string& key, s
     return std::nullopt;
 }
 
-std::vector<Relation> toSettings(const Numbers& numbers, const Config& config) {
+std::vector<Relation> toSettings(const Numbers& numbers, const Config& config, const std::vector<TracedName>& traced) {
     std::vector<Relation> relations;
+    for (const TracedName& name : traced) {
+        const std::optional<std::int64_t> value = name.value ? parseInteger(name.value->text) : std::nullopt;
+        for (const std::int64_t number : std::set(numbers.begin(), numbers.end()))
+            if (std::optional<Relation> relation = value ? toSetting(number, name.setting, *value) : std::nullopt)
+                relations.push_back(std::move(*relation));
+    }
     for (const auto& [key, entry] : config) {
         const std::optional<std::int64_t> value = parseInteger(entry.value.text);
         for (const std::int64_t number : std::set(numbers.begin(), numbers.end())) {
@@ -139,22 +145,30 @@ std::vector<Relation> toSettings(const Numbers& numbers, const Config& config) {
 
 } // namespace
 
-std::vector<Relation> relationsIn(std::string_view message, const Config& config) {
+std::vector<Relation> relationsIn(std::string_view message, const Config& config,
+                                  const std::vector<TracedName>& traced) {
     const std::string text = sizesOnly(message);
     const Numbers numbers = numbersIn(text);
     if (numbers.size() > mostNumbers || !PatternTable::named("situation/about-sizes").foundIn(text))
         return {};
     if (PatternTable::named("situation/reshape").foundIn(text)) {
-        std::vector<Relation> relations = toSettings(numbers, config);
+        std::vector<Relation> relations = toSettings(numbers, config, traced);
         const std::optional<Pair> elements = contains(text, "-1") ? std::nullopt : elementsOfReshape(numbers);
         const bool divides = elements && elements->larger % elements->smaller == 0;
-        if (std::optional<Relation> between = divides ? betweenSizes(*elements, text) : std::nullopt)
+        // A short last batch leaves too few elements, and a further channel or axis a multiple of them.
+        if (elements && elements->smaller == numbers.back())
+            relations.push_back({.kind = Kind::NoMultiple,
+                                 .number = elements->smaller,
+                                 .other = elements->larger,
+                                 .sentence = fmt::format("there are only {} of the {} elements that the shape needs",
+                                                         elements->smaller, elements->larger)});
+        else if (std::optional<Relation> between = divides ? betweenSizes(*elements, text) : std::nullopt)
             relations.push_back(std::move(*between));
         return relations;
     }
     // Where two sizes disagree, those that agree explain nothing.
     const std::optional<Pair> pair = disagreeing(numbers);
-    std::vector<Relation> relations = toSettings(pair ? Numbers{pair->smaller, pair->larger} : numbers, config);
+    std::vector<Relation> relations = toSettings(pair ? Numbers{pair->smaller, pair->larger} : numbers, config, traced);
     if (std::optional<Relation> between = pair ? betweenSizes(*pair, text) : std::nullopt)
         relations.push_back(std::move(*between));
     return relations;

@@ -5,6 +5,7 @@
 #include "core/detect/blame.h"
 #include "core/detect/moment.h"
 #include "core/detect/relations.h"
+#include "core/detect/traced_names.h"
 
 #include <ranges>
 
@@ -112,9 +113,11 @@ Situation situationAt(const FailurePoint& point) {
     // What a `raise` reads is its message, which is shown already.
     if (blame.failingLine != nullptr && !blame.failingLine->source.starts_with("raise "))
         situation.names = namesOn(blame.failingLine->source);
+    if (blame.failingLine != nullptr)
+        situation.traced = namesTracedAt(*blame.failingLine, point.attempt);
     const Exception* exception = point.exception();
-    situation.relations =
-        relationsIn(exception == nullptr ? point.statement : exception->message, point.attempt.config);
+    situation.relations = relationsIn(exception == nullptr ? point.statement : exception->message, point.attempt.config,
+                                      situation.traced);
     return situation;
 }
 

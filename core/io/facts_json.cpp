@@ -90,7 +90,15 @@ RUNSLEUTH_FIELDS(Exception, type, message, frames, logLine, link, parent, rank)
 RUNSLEUTH_FIELDS(Traceback, exceptions, origin, firstLine, lastLine, rank, time, progressBefore)
 RUNSLEUTH_FIELDS(Problem, message, line, byte)
 RUNSLEUTH_FIELDS(Value, kind, text)
-RUNSLEUTH_FIELDS(Setting, key, value, line)
+RUNSLEUTH_FIELDS(Quotation, text, valueStart, valueLength)
+RUNSLEUTH_FIELDS(Setting, key, value, line, written)
+RUNSLEUTH_FIELDS(ScriptArgument, key, value, line, written, isBareFlag)
+RUNSLEUTH_FIELDS(ScriptCommand, file, line, text, program, arguments, outputs)
+RUNSLEUTH_FIELDS(ValueOrigin, name, setting, constant, file, line, isDirect)
+RUNSLEUTH_FIELDS(Excerpt, frameFile, frameLine, logLine, file, onDisk, firstLine, lines, function, functionStart,
+                 functionEnd, origins)
+RUNSLEUTH_FIELDS(Pin, package, range, file, line)
+RUNSLEUTH_FIELDS(Code, excerpts, pins, commit, date, commands)
 RUNSLEUTH_FIELDS(Mark, kind, at, progressBefore, label)
 RUNSLEUTH_FIELDS(Progress, count, last, stepInEpoch, totalSteps, epoch, totalEpochs, barCount, barTotal, barLine,
                  firstLine)
@@ -108,6 +116,6 @@ RUNSLEUTH_FIELDS(Snapshot, device, peakEvent, allocations, stacks, events, reser
                  trace)
 RUNSLEUTH_FIELDS(FileFacts, path, format, skipped, problems, gone, series, text, tracebacks, lines, settings,
                  environment, packages, marks, progress, ending, flight, snapshots, capacityBytes, peakBytes, ranks,
-                 firstTime, lastTime, zoneKnown, trails, exits, stacks)
+                 firstTime, lastTime, zoneKnown, trails, exits, stacks, commands)
 
 } // namespace runsleuth

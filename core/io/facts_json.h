@@ -39,6 +39,8 @@ void to_json(nlohmann::json& out, const StackDump& value);
 void from_json(const nlohmann::json& in, StackDump& value);
 void to_json(nlohmann::json& out, const Traceback& value);
 void from_json(const nlohmann::json& in, Traceback& value);
+void to_json(nlohmann::json& out, const Code& value);
+void from_json(const nlohmann::json& in, Code& value);
 void to_json(nlohmann::json& out, const FileFacts& value);
 void from_json(const nlohmann::json& in, FileFacts& value);
 

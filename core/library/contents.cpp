@@ -27,7 +27,8 @@ std::vector<RunEntry> visitorsAmong(std::vector<RunEntry> runs) {
 }
 
 Comparison comparisonOf(Library& library, const std::vector<LaunchId>& pair) {
-    return compare(library.load(pair.at(0).run, pair.at(0).launch), library.load(pair.at(1).run, pair.at(1).launch));
+    return library.compared(library.load(pair.at(0).run, pair.at(0).launch),
+                            library.load(pair.at(1).run, pair.at(1).launch));
 }
 
 double shareDone(std::size_t done, std::size_t all) {

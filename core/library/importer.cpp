@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/limits.h"
+#include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/ingest/formats/formats.h"
 #include "core/io/credential_files.h"
@@ -170,9 +171,11 @@ void requireSomethingRead(const std::string& place, const StoredFiles& files) {
         for (const FileFacts& facts : file.facts) {
             const bool gaveSomething = facts.problems.empty() || !facts.series.empty() || !facts.settings.empty() ||
                                        !facts.text.blocks.empty();
-            if (!facts.format.empty() && facts.format != "archive" && gaveSomething)
+            if (!facts.format.empty() && !isOneOf(facts.format, {"archive", scriptFormat.name}) && gaveSomething)
                 return;
-            if (!facts.problems.empty() || !facts.skipped.empty())
+            if (facts.format == scriptFormat.name)
+                reasons.push_back(facts.path + ": a launch script");
+            else if (!facts.problems.empty() || !facts.skipped.empty())
                 reasons.push_back(facts.path + ": " +
                                   (facts.problems.empty() ? facts.skipped : facts.problems.front().message));
         }

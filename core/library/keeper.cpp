@@ -4,6 +4,7 @@
 #include "core/base/running_hash.h"
 #include "core/base/time.h"
 #include "core/ingest/formats/read_file.h"
+#include "core/library/code_search.h"
 #include "core/library/history.h"
 #include "core/library/importer.h"
 #include "core/library/project.h"
@@ -61,9 +62,10 @@ bool hasChanged(const StoredFiles& files) {
 
 } // namespace
 
-Keeper::Keeper(std::unique_ptr<Store> store, const KnowledgeBase& knowledge, const ConsoleStyles& styles)
+Keeper::Keeper(std::unique_ptr<Store> store, const KnowledgeBase& knowledge, const ConsoleStyles& styles,
+               std::vector<std::filesystem::path> sources)
     : m_store(std::move(store)), m_knowledge(knowledge), m_styles(styles),
-      m_version(knowledge.version + "/" + versionOfReaders(styles)) {}
+      m_version(knowledge.version + "/" + versionOfReaders(styles)), m_sources(std::move(sources)) {}
 
 Keeper::Imported Keeper::import(const RunSource& source, const Surroundings& surroundings, const Task& task) {
     const std::string listing = listingOf(source, m_styles);
@@ -115,7 +117,7 @@ RunPtr Keeper::update(const std::optional<RunEntry>& known, const RunSource& sou
     if (!reconciled || reconciled->restart)
         states.push_back(
             {.recording = nextRecording(entry), .files = std::move(reconciled ? *reconciled->restart : onDisk)});
-    return withHistory(*publish(entry, std::move(states), task));
+    return withHistory(*publish(entry, std::move(states), true, task));
 }
 
 RunPtr Keeper::importAnew(const RunSource& source, const Task& task) {
@@ -126,7 +128,8 @@ RunPtr Keeper::importAnew(const RunSource& source, const Task& task) {
         requireSomethingRead(addressOf(source.key), files);
         writer.flush();
         entry.listing = listingOf(source, m_styles);
-        return withHistory(*publish(entry, {{.recording = nextRecording(entry), .files = std::move(files)}}, task));
+        return withHistory(
+            *publish(entry, {{.recording = nextRecording(entry), .files = std::move(files)}}, true, task));
     });
 }
 
@@ -151,9 +154,14 @@ Recording Keeper::nextRecording(const RunEntry& entry) const {
     return {.uuid = newUuid(), .began = std::max(currentTime(), earlier.empty() ? 0 : earlier.back().began + 1)};
 }
 
-RunPtr Keeper::publish(RunEntry& entry, std::vector<Publication> publications, const Task& task) {
+RunPtr Keeper::publish(RunEntry& entry, std::vector<Publication> publications, bool isOnDisk, const Task& task) {
     if (entry.project.empty())
         entry.project = projectOf(entry);
+    if (Publication& last = publications.back(); isOnDisk || !m_sources.empty()) {
+        const Code known = last.recording.id == 0 ? Code() : m_store->code(last.recording.id);
+        if (Code code = findCode(codeSearchFor(entry, last.files, isOnDisk, m_sources), known); code != known)
+            last.code = std::move(code);
+    }
     std::shared_ptr<Run> run;
     for (Publication& state : publications) {
         state.judged = run = std::make_shared<Run>(diagnosed(entry, state));
@@ -163,7 +171,14 @@ RunPtr Keeper::publish(RunEntry& entry, std::vector<Publication> publications, c
     m_store->publish(entry, publications);
     run->entry.id = entry.id;
     run->recording = publications.back().recording.id;
+    if (const std::scoped_lock lock(m_mutex); !m_sources.empty())
+        m_searched.insert(run->recording);
     return run;
+}
+
+bool Keeper::awaitsSources(std::int64_t recording) const {
+    const std::scoped_lock lock(m_mutex);
+    return !m_sources.empty() && !m_searched.contains(recording);
 }
 
 Keeper::Judged Keeper::judged(std::int64_t id, const Task& task) {
@@ -177,7 +192,8 @@ Keeper::Judged Keeper::judged(std::int64_t id, const Task& task) {
     for (const Recording& recording : recordings) {
         const bool isLast = &recording == &recordings.back();
         try {
-            const RunPtr run = recording.judgedWith == m_version ? nullptr : judgeAgain(result.entry, recording, task);
+            const bool holds = recording.judgedWith == m_version && !awaitsSources(recording.id);
+            const RunPtr run = holds ? nullptr : judgeAgain(result.entry, recording, task);
             result.run = isLast ? run : nullptr;
         } catch (const DamagedRun&) {
             if (isLast) // An earlier one keeps its old verdict, and says what is wrong when it is opened.
@@ -197,7 +213,7 @@ RunPtr Keeper::judgeAgain(RunEntry& entry, const Recording& recording, const Tas
     dropCredentials(files);
     rereadStoredLogs(files, *m_store->pages(), {.sink = writer, .styles = m_styles, .task = task});
     writer.flush();
-    return publish(entry, {{.recording = recording, .files = std::move(files)}}, task);
+    return publish(entry, {{.recording = recording, .files = std::move(files)}}, false, task);
 }
 
 RunPtr Keeper::load(std::int64_t id, int launch, const Task& task) {
@@ -225,7 +241,10 @@ Run Keeper::diagnosed(const RunEntry& entry, const Publication& state, std::opti
         .attempt = attempt, .now = currentTime(), .written = writeTimesOf(state.files), .project = entry.project};
     if (state.recording.id != 0)
         inquiry.entered = figuresAmong(m_store->annotations(state.recording.id), state.renames);
-    Run run = diagnosedRun(entry, recordsOf(factsOf(state.files), m_store->pages()), m_knowledge, inquiry);
+    Records records = recordsOf(factsOf(state.files), m_store->pages());
+    if (state.code || state.recording.id != 0)
+        records.code = state.code ? *state.code : m_store->code(state.recording.id);
+    Run run = diagnosedRun(entry, std::move(records), m_knowledge, inquiry);
     run.recording = state.recording.id;
     return run;
 }

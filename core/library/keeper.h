@@ -5,6 +5,8 @@
 #include "core/knowledge/knowledge_base.h"
 #include "core/library/moves.h"
 
+#include <mutex>
+
 namespace runsleuth {
 
 /// Keeps the runs of one store up to date with their files, the readers and the rules.
@@ -15,7 +17,9 @@ public:
         RunPtr run; ///< Null where no file had changed, and so nothing was read.
     };
 
-    Keeper(std::unique_ptr<Store> store, const KnowledgeBase& knowledge, const ConsoleStyles& styles);
+    /// `sources` are the folders that the user gave as holding the code.
+    Keeper(std::unique_ptr<Store> store, const KnowledgeBase& knowledge, const ConsoleStyles& styles,
+           std::vector<std::filesystem::path> sources = {});
 
     Imported import(const RunSource& source, const Surroundings& surroundings, const Task& task);
     /// For a run whose stored data is damaged: what is on disk becomes a new recording of it.
@@ -44,8 +48,10 @@ private:
     RunPtr judgeAgain(RunEntry& entry, const Recording& recording, const Task& task);
     RunPtr update(const std::optional<RunEntry>& known, const RunSource& source, const Surroundings& surroundings,
                   const Task& task);
-    /// Judges each state, writes them, and gives the last.
-    RunPtr publish(RunEntry& entry, std::vector<Publication> publications, const Task& task);
+    /// Judges each state, writes them, and gives the last. `isOnDisk` where that was just read from the run's files.
+    RunPtr publish(RunEntry& entry, std::vector<Publication> publications, bool isOnDisk, const Task& task);
+    /// Whether the given folders have yet to be searched for its code.
+    [[nodiscard]] bool awaitsSources(std::int64_t recording) const;
     [[nodiscard]] Run diagnosed(const RunEntry& entry, const Publication& state,
                                 std::optional<std::size_t> attempt = {}) const;
     [[nodiscard]] Run diagnosedLaunch(const RunEntry& entry, const StoredLaunch& launch, bool isLastOfRecording) const;
@@ -56,6 +62,9 @@ private:
     const KnowledgeBase& m_knowledge;
     const ConsoleStyles& m_styles;
     std::string m_version;
+    std::vector<std::filesystem::path> m_sources;
+    mutable std::mutex m_mutex;
+    std::set<std::int64_t> m_searched; ///< The recordings that `m_sources` have been searched for.
 };
 
 } // namespace runsleuth

@@ -25,16 +25,16 @@ LibraryOptions LibraryOptions::ofUser() {
 
 Library::Library(const LibraryOptions& options)
     : m_knowledge(KnowledgeBase::load(options.ruleFolders)), m_styles(ConsoleStyles::load(options.styleFolder)),
-      m_cache(options.cache), m_keeping(options.keeping) {
+      m_cache(options.cache), m_sources(options.sourceFolders), m_keeping(options.keeping) {
     try {
         m_main = std::make_unique<Keeper>(options.file.empty() ? Store::temporary() : Store::open(options.file),
-                                          m_knowledge, m_styles);
+                                          m_knowledge, m_styles, m_sources);
         settleAnnotations(*m_main, Task());
     } catch (const LibraryError& error) {
         if (m_keeping != Keeping::IfPossible)
             throw;
         m_trouble = withoutLibrary(error);
-        m_main = std::make_unique<Keeper>(Store::temporary(), m_knowledge, m_styles);
+        m_main = std::make_unique<Keeper>(Store::temporary(), m_knowledge, m_styles, m_sources);
     }
 }
 
@@ -49,7 +49,8 @@ Keeper& Library::keeperOf(std::int64_t id) const {
 Keeper& Library::addShelf(const fs::path& file) {
     const std::scoped_lock lock(m_mutex);
     const std::int64_t firstId = (std::ssize(m_shelves) + 1) * Store::idRange;
-    return *m_shelves.emplace_back(std::make_unique<Keeper>(Store::temporary(firstId, file), m_knowledge, m_styles));
+    return *m_shelves.emplace_back(
+        std::make_unique<Keeper>(Store::temporary(firstId, file), m_knowledge, m_styles, m_sources));
 }
 
 Keeper& Library::shelfInstead(const LibraryError& trouble, const std::optional<RunEntry>& known, const Task& task) {

@@ -23,6 +23,7 @@ enum class Keeping : std::uint8_t {
 struct LibraryOptions {
     std::filesystem::path file; ///< Empty to keep nothing.
     std::vector<std::filesystem::path> ruleFolders;
+    std::vector<std::filesystem::path> sourceFolders; ///< Where the code of the runs that are opened may be read.
     std::filesystem::path styleFolder;
     std::filesystem::path cache;
     Keeping keeping = Keeping::Required;
@@ -124,12 +125,20 @@ public:
     void noteShown(const Run& run, const std::vector<Fix>& numbered);
     void noteOpened(const RunEntry& entry);
 
+    // The user's source, in code_search.cpp.
+
+    /// The run with its own text of the function that the other failed in, where that can still be had.
+    [[nodiscard]] RunPtr withFunctionThatFailed(const RunPtr& run, const Run& other) const;
+    /// With that function on both sides.
+    [[nodiscard]] Comparison compared(const RunPtr& a, const RunPtr& b) const;
+
     // Between libraries, in transfer.cpp.
 
     /// Merges a run that was only on show, and gives it as it is kept.
     RunPtr keep(const RunEntry& entry, const Task& task);
     /// A file that exists is added to where it holds no other runs, and is refused otherwise.
-    void exportRuns(const std::vector<RunEntry>& runs, const std::filesystem::path& file, const Task& task);
+    void exportRuns(const std::vector<RunEntry>& runs, const std::filesystem::path& file, const Task& task,
+                    bool withSource = false);
 
 private:
     class Importing;
@@ -152,6 +161,7 @@ private:
     KnowledgeBase m_knowledge;
     ConsoleStyles m_styles;
     std::filesystem::path m_cache;
+    std::vector<std::filesystem::path> m_sources;
     Keeping m_keeping;
     std::string m_trouble; ///< Why the library is not in use.
     std::unique_ptr<Keeper> m_main;

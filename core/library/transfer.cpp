@@ -95,7 +95,7 @@ RunPtr Library::keep(const RunEntry& entry, const Task& task) {
     }
 }
 
-void Library::exportRuns(const std::vector<RunEntry>& runs, const fs::path& file, const Task& task) {
+void Library::exportRuns(const std::vector<RunEntry>& runs, const fs::path& file, const Task& task, bool withSource) {
     std::error_code failure;
     if (fs::equivalent(file, path(), failure))
         throw Error(file.string() + ": this is the library in use");
@@ -108,7 +108,7 @@ void Library::exportRuns(const std::vector<RunEntry>& runs, const fs::path& file
         for (const RunEntry& run : runs) {
             // Loading brings it up to date, which also drops what older readers should not have kept.
             const RunEntry now = load(run.id)->entry;
-            keeper.judge(mergeRun(keeperOf(now.id).store(), now, keeper.store(), task), task);
+            keeper.judge(mergeRun(keeperOf(now.id).store(), now, keeper.store(), task, withSource), task);
         }
         keeper.store().giveSpaceBack();
         keeper.store().seal();

@@ -7,6 +7,7 @@
 #include "core/report/private_text.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace runsleuth {
 
@@ -133,10 +134,27 @@ bool AllowList::allowsPackage(const std::string& name) const {
 }
 
 void AllowList::applyTo(Run& run) const {
+    if (run.failure)
+        std::erase_if(run.failure->situation.traced, [&](const TracedName& name) {
+            return name.value &&
+                   (run.config.contains(name.setting) ? !allowsSetting(name.setting, *name.value)
+                                                      : !kindByName(name.setting, name.value->text).empty());
+        });
+    std::erase_if(run.code.pins, [&](const Pin& pin) { return !allowsPackage(pin.package); });
     std::erase_if(run.config, [&](const auto& entry) { return !allowsSetting(entry.first, entry.second.value); });
     std::erase_if(run.environment.packages, [&](const auto& entry) { return !allowsPackage(entry.first); });
     if (const auto command = run.environment.facts.find("command"); command != run.environment.facts.end())
         command->second = appliedTo(command->second);
+    for (std::vector<Diagnosis>* diagnoses : {&run.diagnoses, &run.warnings}) {
+        for (Diagnosis& diagnosis : *diagnoses) {
+            // These quote the user's own command, or a line of their files.
+            for (Fix& fix :
+                 diagnosis.fixes | std::views::filter([](const Fix& each) { return each.change.has_value(); })) {
+                fix.command = appliedTo(fix.command);
+                fix.change->diff = appliedTo(fix.change->diff);
+            }
+        }
+    }
     for (TracebackGroup& group : run.tracebacks)
         std::ranges::for_each(group.traceback.exceptions, keepLocalsInUse);
     if (run.failure && run.failure->exception)

@@ -47,8 +47,8 @@ void redact(std::vector<DraftSection>& sections, const Run& run, const AllowList
 
 } // namespace
 
-AssistantBrief briefOf(const RunPtr& run, const RunPtr& lastGood, std::size_t mostBytes) {
-    const Shareable shareable = shareableOf(*run, lastGood);
+AssistantBrief briefOf(const RunPtr& run, const RunPtr& lastGood, std::size_t mostBytes, bool withSource) {
+    const Shareable shareable = shareableOf(*run, lastGood, true, withSource);
     std::vector<DraftSection> sections = draftOf(*run, shareable);
     Redactor redactor;
     redactor.learn(*run);

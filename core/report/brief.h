@@ -16,6 +16,7 @@ struct AssistantBrief {
 };
 
 /// `lastGood` is the run to list the changes from, and may be null.
-AssistantBrief briefOf(const RunPtr& run, const RunPtr& lastGood, std::size_t mostBytes = longestBrief);
+AssistantBrief briefOf(const RunPtr& run, const RunPtr& lastGood, std::size_t mostBytes = longestBrief,
+                       bool withSource = false);
 
 } // namespace runsleuth

@@ -4,6 +4,7 @@
 #include "core/base/time.h"
 #include "core/io/encoding.h"
 #include "core/report/activity.h"
+#include "core/report/code_sections.h"
 #include "core/report/memory_documents.h"
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
@@ -48,13 +49,6 @@ Document listOf(const Items& items, Convert convert) {
     for (const auto& item : items)
         list.push_back(convert(item));
     return list;
-}
-
-Document typed(const std::optional<Value>& value) {
-    if (!value || value->kind == Value::Kind::Text)
-        return value ? Document(value->text) : Document();
-    Document parsed = Document::parse(value->text, nullptr, false);
-    return parsed.is_discarded() ? Document(value->text) : parsed;
 }
 
 Document pointOf(const std::optional<Point>& point) {
@@ -155,7 +149,7 @@ Document relationOf(const Relation& relation) {
             {"text", relation.sentence}};
 }
 
-Document failureOf(const Failure& failure) {
+Document failureOf(const Failure& failure, const Run& run) {
     const Situation& situation = failure.situation;
     const auto& exception = failure.exception;
     const auto& frame = failure.frame;
@@ -164,6 +158,7 @@ Document failureOf(const Failure& failure) {
         {"frame",
          frame ? Document{{"file", frame->file}, {"line", known(frame->line)}, {"function", known(frame->function)}}
                : Document()},
+        {"source", sourceDocument(run)},
         {"frame_is_only_where_it_surfaced", failure.frameIsOnlyWhereItSurfaced},
         {"when", situation.when ? Document(nameOf(*situation.when)) : Document()},
         {"raised_in", packageOf(situation.raisedIn)},
@@ -171,6 +166,7 @@ Document failureOf(const Failure& failure) {
         {"own_code_is_near", known(situation.ownCodeIsNear)},
         {"stacks", situation.stacks},
         {"names", situation.names},
+        {"traced", tracedDocument(situation.traced)},
         {"relations", listOf(situation.relations, relationOf)},
         {"before", listOf(situation.before, evidenceOf)},
         {"rank", known(failure.rank)},
@@ -254,6 +250,13 @@ Document withOpening(const Document& fields) {
 
 } // namespace
 
+Document typed(const std::optional<Value>& value) {
+    if (!value || value->kind == Value::Kind::Text)
+        return value ? Document(value->text) : Document();
+    Document parsed = Document::parse(value->text, nullptr, false);
+    return parsed.is_discarded() ? Document(value->text) : parsed;
+}
+
 Document documentOf(const Run& run, std::int64_t now) {
     Document::object_t config;
     for (const auto& [key, entry] : run.config)
@@ -266,7 +269,7 @@ Document documentOf(const Run& run, std::int64_t now) {
          {"verdict", run.verdict},
          {"activity", documentOf(activityOf(run, now))},
          {"skipped", known(whatWasSkipped(run))},
-         {"failure", run.failure && run.status == Status::Failed ? failureOf(*run.failure) : Document()},
+         {"failure", run.failure && run.status == Status::Failed ? failureOf(*run.failure, run) : Document()},
          {"diagnoses", listOf(run.diagnoses, diagnosisOf)},
          {"warnings", listOf(run.warnings, diagnosisOf)},
          {"opinion", documentOfOpinion(run)},
@@ -283,6 +286,7 @@ Document documentOf(const Run& run, std::int64_t now) {
          {"attempts", listOf(run.launches, launchOf)},
          {"recovery", run.recovery ? recoveryOf(*run.recovery) : Document()},
          {"environment", environmentOf(run.environment)},
+         {"code", codeDocument(run)},
          {"config", std::move(config)},
          {"batch",
           {{"size", known(run.batch.size)}, {"global", known(run.batch.global)}, {"key", known(run.batch.key)}}},
@@ -312,6 +316,7 @@ Document documentOf(const Comparison& comparison) {
                         {"b", side(*comparison.b)},
                         {"summary", comparison.summary},
                         {"same_failure", comparison.sameFailure},
+                        {"code", codeDocument(comparison)},
                         {"differences", listOf(comparison.differences, difference)},
                         {"unchanged", listOf(comparison.unchanged, difference)},
                         {"series", listOf(comparison.series,

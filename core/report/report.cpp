@@ -3,6 +3,7 @@
 #include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/patterns/table.h"
+#include "core/report/code_sections.h"
 #include "core/report/memory_sections.h"
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
@@ -170,10 +171,13 @@ Page pageOf(const Shareable& subject, const ReportOptions& options) {
                                               : titleOfCause(run->cause()) + " (" + run->entry.name + ")"};
     page.add(verdictSection(*run));
     page.add(evidenceSection(*run));
+    page.add(sourceSection(*run));
     page.add(memorySection(*run, false));
     page.add(budgetSection(*run, false));
-    if (comparison)
+    if (comparison) {
         page.add(changesSection(*comparison));
+        page.add(codeSection(*comparison));
+    }
     page.add(triedSection(*run));
     for (Section& section : adviceSections(*run, false))
         page.add(std::move(section));
@@ -258,7 +262,7 @@ std::string jsonReport(const Shareable& subject, const ReportOptions& options, R
 } // namespace
 
 Report makeReport(const RunPtr& original, const ReportOptions& options) {
-    const Shareable subject = shareableOf(*original, options.against, options.redact);
+    const Shareable subject = shareableOf(*original, options.against, options.redact, options.withSource);
     Report report{.page = pageOf(subject, options)};
     Redactor redactor;
     if (options.redact) {

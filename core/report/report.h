@@ -10,6 +10,7 @@ enum class ReportFormat : std::uint8_t { Markdown, Html, Json };
 struct ReportOptions {
     ReportFormat format = ReportFormat::Markdown;
     bool redact = true;
+    bool withSource = false; ///< The lines of the user's own source around the failure.
     RunPtr against;
     std::set<std::string> without; ///< Ids of sections to leave out.
 };

@@ -5,6 +5,7 @@
 #include "core/base/strings.h"
 #include "core/knowledge/knowledge_base.h"
 #include "core/report/activity.h"
+#include "core/report/code_sections.h"
 #include "core/report/launches.h"
 #include "core/report/memory_sections.h"
 #include "core/report/numbered_fixes.h"
@@ -77,6 +78,8 @@ void addSituation(const Situation& situation, std::vector<std::pair<std::string,
                                             (situation.calledBy ? ", called by " + labelOf(*situation.calledBy) : ""));
     if (!situation.names.empty())
         facts.emplace_back("Names on that line", join(situation.names, ", "));
+    if (!situation.traced.empty())
+        facts.emplace_back("Traced to", tracedInWords(situation.traced));
     std::vector<std::string> relations;
     for (const Relation& relation : situation.relations | std::views::take(mostRelations))
         relations.push_back(replaceAll(relation.sentence, "`", ""));
@@ -322,6 +325,7 @@ Page diagnosisPage(const Run& run, bool brief, std::int64_t now) {
     Page page{.title = "runsleuth diagnosis of " + run.entry.name};
     page.add(verdictSection(run, now));
     page.add(evidenceSection(run));
+    page.add(sourceSection(run));
     page.add(memorySection(run, brief));
     page.add(budgetSection(run, brief));
     page.add(triedSection(run));

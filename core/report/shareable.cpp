@@ -34,14 +34,18 @@ void forEachText(Document& document, bool keysAreOurs, const std::function<void(
 
 } // namespace
 
-Shareable shareableOf(const Run& original, const RunPtr& against, bool redact) {
+Shareable shareableOf(const Run& original, const RunPtr& against, bool redact, bool withSource) {
     const auto run = std::make_shared<Run>(original);
     dropStoredCredentials(*run);
+    if (!withSource)
+        run->code.excerpts.clear();
     unnameOtherRuns(*run, against ? against->entry.name : "");
     Shareable shareable{.run = run};
     if (against) {
         const auto other = std::make_shared<Run>(*against);
         dropStoredCredentials(*other);
+        if (!withSource)
+            other->code.excerpts.clear();
         shareable.comparison = compare(other, run);
     }
     if (!redact)

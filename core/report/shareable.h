@@ -15,8 +15,8 @@ struct Shareable {
     std::optional<AllowList> allowed;     ///< Absent where redaction is off.
 };
 
-/// `against` may be null.
-Shareable shareableOf(const Run& original, const RunPtr& against, bool redact = true);
+/// `against` may be null. The user's source is left out unless they asked for it.
+Shareable shareableOf(const Run& original, const RunPtr& against, bool redact = true, bool withSource = false);
 
 /// Redacts every string that may hold text from a run.
 void redact(Document& document, Redactor& redactor);

@@ -4,6 +4,7 @@
 #include "core/base/strings.h"
 #include "core/base/time.h"
 #include "core/model/how_far.h"
+#include "core/report/code_sections.h"
 #include "core/report/snapshots.h"
 #include "core/series/compare.h"
 
@@ -93,6 +94,7 @@ Page comparisonPage(const Comparison& comparison, bool all) {
         changes.paragraph(spansOf(fmt::format("`--all` shows {} more.", comparison.differences.size() - shown.size()),
                                   Span::Kind::Faint));
     page.add(changes);
+    page.add(codeSection(comparison));
 
     Section curves{.title = "Metrics"};
     for (const SeriesPair& pair : comparison.series | std::views::take(all ? comparison.series.size() : 6))

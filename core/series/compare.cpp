@@ -3,6 +3,7 @@
 #include "core/base/characters.h"
 #include "core/base/strings.h"
 #include "core/ingest/console/digest.h"
+#include "core/series/code_change.h"
 #include "core/series/profile.h"
 #include "core/series/roles.h"
 
@@ -159,6 +160,8 @@ std::string summaryOf(const Comparison& comparison) {
         else
             text += " No change is clearly tied to that; the first to check is " + change + ".";
     }
+    if (comparison.function && !comparison.function->diff.empty())
+        text += " The code that failed differs between them.";
     if (!comparison.series.empty())
         if (const SeriesPair& pair = comparison.series.front(); pair.divergesAt)
             text += fmt::format(" The curves of {} part at {}.", replaceAll(pair.name, "`", "'"), pair.place);
@@ -173,7 +176,10 @@ Comparison compare(const RunPtr& a, const RunPtr& b) {
                           .sameFailure = !a->entry.fingerprint.empty() && a->entry.fingerprint == b->entry.fingerprint,
                           .series = pairSeries(*a, *b),
                           .onlyInA = linesOnlyIn(*a, *b),
-                          .onlyInB = linesOnlyIn(*b, *a)};
+                          .onlyInB = linesOnlyIn(*b, *a),
+                          .commitOfA = commitOf(*a),
+                          .commitOfB = commitOf(*b),
+                          .function = functionChangeOf(*a, *b)};
     for (Difference& difference : differencesOf(*a, *b))
         (difference.same ? comparison.unchanged : comparison.differences).push_back(std::move(difference));
     comparison.summary = summaryOf(comparison);

@@ -111,6 +111,8 @@ void weighFact(Difference& difference, const Leads& leads) {
         for (const std::string& cause : causes->second)
             if (leads.causes.contains(cause))
                 credit(difference, 48, cause + " depends on it");
+    if (difference.key == "commit")
+        credit(difference, 20, "the code differs");
     if (difference.relevance == 0 && difference.key != "command")
         credit(difference, difference.key == "host" ? -5 : 6,
                difference.key == "host" ? "another machine" : "the platform differs");

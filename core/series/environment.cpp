@@ -1,22 +1,43 @@
 #include "core/series/environment.h"
 
 #include "core/base/numbers.h"
+#include "core/base/paths.h"
 #include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/base/units.h"
 #include "core/io/fact_writer.h"
 
+#include <array>
 #include <ranges>
 
 namespace runsleuth {
 
 namespace {
 
+/// `pip freeze` is saved under the same name as what a project asks for, so any other record of a version comes first.
+bool mayBeHandWritten(const FileFacts& file) {
+    static const Pattern name(R"((?:^|/)(?:requirements[^/]*\.txt|requirements/[^/]+\.txt|environment\.ya?ml)$)");
+    return name.foundIn(file.path) && !file.path.ends_with("files/requirements.txt");
+}
+
+/// It lies among the code, and lacks the small packages that every environment has and nobody asks for.
+bool isWishList(const FileFacts& file, const Scope& scope) {
+    const auto isCode = [&](const Part& part) {
+        return endsWithAny(part.file->path, {".py", ".git/", "pyproject.toml"}) &&
+               part.file->path.starts_with(folderOf(file.path));
+    };
+    const auto isListed = [&](const char* name) { return file.packages.contains(name); };
+    return std::ranges::any_of(scope.parts(), isCode) &&
+           std::ranges::none_of(std::array{"typing-extensions", "certifi", "markupsafe", "six", "libgcc-ng"}, isListed);
+}
+
 void readFacts(const Scope& scope, Environment& environment) {
     std::int64_t devices = 0;
     for (const PatternTable::Entry& entry : PatternTable::named("environment/facts").entries) {
         const std::vector<Sighting> found = scope.find(entry.pattern);
         for (const Sighting& sighting : std::views::reverse(found)) {
+            if (mayBeHandWritten(*sighting.part->file))
+                continue;
             Captures values = entry.pattern.capture(sighting.line->body()).value_or(Captures());
             if (const auto package = values.extract("package"))
                 environment.packages.try_emplace(canonicalPackage(package.mapped()), values["version"]);
@@ -76,7 +97,7 @@ Environment environmentOf(const Scope& scope) {
             if (!value.empty() && (!contains(value, "...") || key != "gpu"))
                 environment.facts[key] = value;
         for (const auto& [name, version] : part.file->packages)
-            if (!version.empty() || !environment.packages.contains(name))
+            if (!mayBeHandWritten(*part.file) && (!version.empty() || !environment.packages.contains(name)))
                 environment.packages[name] = version;
         // A saved model notes the library that wrote it, which a package list knows better.
         for (const Setting& setting : part.file->settings)
@@ -86,6 +107,11 @@ Environment environmentOf(const Scope& scope) {
             environment.facts["gpu_memory"] = exactNumber(part.file->capacityBytes);
     }
     readFacts(scope, environment);
+    for (const Part& part : scope.parts())
+        if (mayBeHandWritten(*part.file) && !isWishList(*part.file, scope))
+            for (const auto& [name, version] : part.file->packages)
+                if (environment.version(name).empty())
+                    environment.packages[name] = version;
     for (const Part& part : scope.parts())
         if (const auto gpu = part.file->environment.find("gpu"); gpu != part.file->environment.end())
             environment.facts.insert(*gpu); // A name that nvidia-smi cut short is better than none.

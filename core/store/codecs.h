@@ -18,6 +18,8 @@ ValueColumn decodeValues(std::string_view blob);
 
 std::string encodeFacts(const std::vector<FileFacts>& facts);
 std::vector<FileFacts> decodeFacts(std::string_view blob);
+std::string encodeCode(const Code& code);
+Code decodeCode(std::string_view blob);
 
 /// Visits every reference that the facts make to a blob.
 void forEachBlob(FileFacts& facts, const std::function<void(BlobId&)>& visit);

@@ -2,6 +2,7 @@
 #include "core/io/facts_json.h"
 #include "core/store/codecs.h"
 
+#include <array>
 #include <utility>
 
 namespace runsleuth {
@@ -64,26 +65,52 @@ bool isSound(const FileFacts& facts) {
            std::ranges::all_of(facts.marks, [](const Mark& mark) { return mark.kind <= Mark::Kind::Failure; });
 }
 
-} // namespace
+bool isSoundExcerpt(const Excerpt& excerpt) {
+    constexpr int lastLine = 100'000'000;
+    return std::ranges::all_of(
+        std::array{excerpt.frameLine, excerpt.firstLine, excerpt.functionStart, excerpt.functionEnd},
+        [](int line) { return line >= 0 && line < lastLine; });
+}
 
-std::string encodeFacts(const std::vector<FileFacts>& facts) {
+std::string encode(const Json& json) {
     std::string bytes;
-    Json::to_cbor(Json(facts), bytes);
+    Json::to_cbor(json, bytes);
     return compress(bytes);
 }
 
-std::vector<FileFacts> decodeFacts(std::string_view blob) {
+template <typename Facts, typename Check>
+Facts decode(std::string_view blob, Check areSound) {
     const std::string bytes = decompress(blob, limits::document);
     try {
         if (NestingCheck check; Json::sax_parse(bytes, &check, Json::input_format_t::cbor)) {
-            auto facts = Json::from_cbor(bytes).get<std::vector<FileFacts>>();
-            if (!facts.empty() && std::ranges::all_of(facts, isSound))
+            auto facts = Json::from_cbor(bytes).get<Facts>();
+            if (areSound(facts))
                 return facts;
         }
     } catch (const Json::exception& error) {
         throw DamagedRun(error.what());
     }
     throw DamagedRun("a run's stored facts are inconsistent");
+}
+
+} // namespace
+
+std::string encodeFacts(const std::vector<FileFacts>& facts) {
+    return encode(Json(facts));
+}
+
+std::vector<FileFacts> decodeFacts(std::string_view blob) {
+    return decode<std::vector<FileFacts>>(blob, [](const std::vector<FileFacts>& facts) {
+        return !facts.empty() && std::ranges::all_of(facts, isSound);
+    });
+}
+
+std::string encodeCode(const Code& code) {
+    return encode(Json(code));
+}
+
+Code decodeCode(std::string_view blob) {
+    return decode<Code>(blob, [](const Code& code) { return std::ranges::all_of(code.excerpts, isSoundExcerpt); });
 }
 
 void forEachBlob(FileFacts& facts, const std::function<void(BlobId&)>& visit) {

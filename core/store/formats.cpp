@@ -62,6 +62,8 @@ CREATE TABLE files (
     readers_version TEXT NOT NULL, facts BLOB NOT NULL, checkpoint BLOB, PRIMARY KEY (recording, path));
 CREATE INDEX files_by_size ON files (size, modified) WHERE size > 0;
 CREATE INDEX files_by_inode ON files (inode) WHERE inode <> '';
+-- What was read of the user's source, pins and commit.
+CREATE TABLE code (recording INTEGER PRIMARY KEY REFERENCES recordings ON DELETE CASCADE, facts BLOB NOT NULL);
 -- A segment holds the blobs of one import. It has an owner while that is under way.
 CREATE TABLE segments (id INTEGER PRIMARY KEY, owner_host TEXT, owner_pid INTEGER, unused_since INTEGER);
 CREATE INDEX unused_segments ON segments (unused_since) WHERE unused_since IS NOT NULL;

@@ -55,7 +55,9 @@ bool contradicts(const FileFacts& newer, const FileFacts& older) {
     std::set<std::pair<std::string_view, std::string_view>> stated;
     for (const Setting& setting : newer.settings)
         stated.emplace(setting.key, setting.value.text);
+    const auto given = [](const ScriptCommand& command) { return std::tie(command.text, command.arguments); };
     return !std::ranges::includes(newer.packages, older.packages) ||
+           !std::ranges::equal(newer.commands, older.commands, {}, given, given) ||
            std::ranges::any_of(older.settings,
                                [&](const Setting& old) { return !stated.contains({old.key, old.value.text}); });
 }

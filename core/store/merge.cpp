@@ -37,7 +37,7 @@ public:
     RunMerger(const Store& source, Store& target, const Task& task)
         : m_source(source), m_target(target), m_task(task), m_theirPages(source.pages()), m_ourPages(target.pages()) {}
 
-    std::int64_t merge(const RunEntry& theirs) {
+    std::int64_t merge(const RunEntry& theirs, bool withSource) {
         const std::optional<RunEntry> known = counterpartOf(theirs, m_target);
         RunEntry ours = known.value_or(theirs);
         ours.id = known ? known->id : 0;
@@ -67,8 +67,13 @@ public:
         }
         for (std::size_t i = 0; i < publications.size(); ++i)
             ourRecordingOf[publishedFrom[i]] = publications[i].recording.id;
-        for (const auto& [from, to] : ourRecordingOf)
+        for (const auto& [from, to] : ourRecordingOf) {
             copyAnnotations(from, to);
+            Code code = m_source.code(from);
+            if (!withSource)
+                code.excerpts.clear();
+            m_target.addCode(to, code);
+        }
         if (theirs.isNamedByUser && !(known && known->isNamedByUser))
             m_target.rename(ours.id, theirs.name);
         for (const std::string& tag : theirs.tags)
@@ -163,8 +168,8 @@ std::optional<RunEntry> counterpartOf(const RunEntry& theirs, const Store& targe
     return ours || !theirs.isAtItsPath ? ours : target.runAt(theirs);
 }
 
-std::int64_t mergeRun(const Store& source, const RunEntry& theirs, Store& target, const Task& task) {
-    return untilNotOvertaken([&] { return RunMerger(source, target, task).merge(theirs); });
+std::int64_t mergeRun(const Store& source, const RunEntry& theirs, Store& target, const Task& task, bool withSource) {
+    return untilNotOvertaken([&] { return RunMerger(source, target, task).merge(theirs, withSource); });
 }
 
 } // namespace runsleuth

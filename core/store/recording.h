@@ -35,8 +35,9 @@ struct Recording {
 struct Publication {
     Recording recording;
     StoredFiles files;
-    Renames renames; ///< Of files, from the stored path to the new one.
-    RunPtr judged;   ///< Null leaves the verdict to be worked out when it is next wanted.
+    Renames renames;          ///< Of files, from the stored path to the new one.
+    std::optional<Code> code; ///< Absent leaves what is stored.
+    RunPtr judged;            ///< Null leaves the verdict to be worked out when it is next wanted.
 };
 
 /// A line in a launch's log, on which hangs what a user recorded about that launch.

@@ -69,6 +69,14 @@ void writeFiles(Database& database, std::int64_t recording, const Packed& packed
     }
 }
 
+void writeCode(Database& database, std::int64_t recording, const Code& code) {
+    const std::string bytes = encodeCode(code);
+    SQLite::Statement insert(database, "INSERT OR REPLACE INTO code VALUES (?, ?)");
+    insert.bind(1, recording);
+    bindBlob(insert, 2, bytes);
+    insert.exec();
+}
+
 void writeRecording(Database& database, std::int64_t run, Publication& publication, const Packed& packed) {
     Recording& recording = publication.recording;
     if (recording.id == 0) {
@@ -77,6 +85,8 @@ void writeRecording(Database& database, std::int64_t run, Publication& publicati
         recording.id = database.getLastInsertRowid();
     }
     writeFiles(database, recording.id, packed);
+    if (publication.code)
+        writeCode(database, recording.id, *publication.code);
     useSegments(database, recording.id, packed.segments);
     // Rotation renames files in a chain, so all anchors are looked up before any is changed.
     std::vector<std::pair<std::int64_t, std::string>> renamed;
@@ -137,6 +147,30 @@ std::string Store::checkpoint(std::int64_t recording, const std::string& path) c
     } catch (const DamagedRun&) {
         return {}; // The file is then read from its start.
     }
+}
+
+Code Store::code(std::int64_t recording) const {
+    const std::string blob = m_writer->read([&](auto& db) {
+        auto row = query(db, "SELECT facts FROM code WHERE recording = ?", recording);
+        return row.executeStep() ? row.getColumn(0).getString() : std::string();
+    });
+    try {
+        return blob.empty() ? Code() : decodeCode(blob);
+    } catch (const DamagedRun&) {
+        return {}; // The run is whole without it.
+    }
+}
+
+void Store::addCode(std::int64_t recording, const Code& theirs) {
+    const Code ours = code(recording);
+    Code both = ours;
+    both.absorb(theirs);
+    if (both == ours)
+        return;
+    m_writer->write([&](Database& db) {
+        writeCode(db, recording, both);
+        execute(db, "UPDATE recordings SET judged_with = '' WHERE id = ?", recording);
+    });
 }
 
 std::vector<Whereabouts> Store::filesLike(const StoredFile& file) const {

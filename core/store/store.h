@@ -57,6 +57,10 @@ public:
     [[nodiscard]] std::vector<Recording> recordings(std::int64_t run) const;
     [[nodiscard]] StoredFiles files(std::int64_t recording) const;
     [[nodiscard]] std::string checkpoint(std::int64_t recording, const std::string& path) const;
+    /// Empty where none is kept, or it is damaged.
+    [[nodiscard]] Code code(std::int64_t recording) const;
+    /// Adds what another library has of it. The recording is then judged again when it is next wanted.
+    void addCode(std::int64_t recording, const Code& theirs);
     /// A few stored files that may be this one under another path, the likeliest first.
     [[nodiscard]] std::vector<Whereabouts> filesLike(const StoredFile& file) const;
     /// Writes the run and these states of its recordings in one transaction, and gives new ones their ids. Throws

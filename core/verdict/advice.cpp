@@ -5,6 +5,7 @@
 #include "core/verdict/advice/memory_plan.h"
 #include "core/verdict/advice/message_adviser.h"
 #include "core/verdict/advice/rule_adviser.h"
+#include "core/verdict/advice/source_adviser.h"
 #include "core/verdict/advice/version_adviser.h"
 #include "core/verdict/text_values.h"
 #include "core/verdict/wording.h"
@@ -101,7 +102,7 @@ void addVersions(std::vector<Offer>& offers, Offer versions) {
 }
 
 bool isSameAdvice(const Offer& a, const Offer& b) {
-    if (a.fix.id == b.fix.id || (!a.lever.empty() && a.lever == b.lever))
+    if (a.fix.id == b.fix.id || a.fix.title == b.fix.title || (!a.lever.empty() && a.lever == b.lever))
         return true;
     if (isGeneralVersionAdvice(a.fix) && isGeneralVersionAdvice(b.fix))
         return true;
@@ -159,6 +160,9 @@ Advice fullAdvice(const Brief& brief, const std::vector<Candidate>& others) {
         proposals.offers.erase(remote.begin(), remote.end());
         merge(all, std::move(proposals));
     }
+    for (const auto adviser : {pinsToInstall, settingOnFailingLine})
+        if (std::optional<Offer> offer = adviser(brief))
+            all.offers.push_back(std::move(*offer));
     std::optional<Offer> stated = remedyInMessage(brief);
     if (std::optional<Offer> settings = stated ? std::nullopt : settingsInvolved(brief))
         all.offers.push_back(std::move(*settings));

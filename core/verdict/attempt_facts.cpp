@@ -1,4 +1,5 @@
 #include "core/series/environment.h"
+#include "core/series/launch_script.h"
 #include "core/series/memory_use.h"
 #include "core/series/settings.h"
 #include "core/verdict/attempts.h"
@@ -65,6 +66,10 @@ std::vector<AttemptFacts> attemptsOf(const Records& records, const std::vector<A
         const bool isLast = scope == scopes.back();
         Environment environment = isLast ? ofTheRun : earlierEnvironment(*scope, ofTheRun);
         Config config = isLast ? configOf(*scope) : earlierConfig(*scope, environment, scopes.back()->parts());
+        // A script is edited between launches, so it speaks only for the last.
+        const ScriptCommand* script = isLast ? commandThatLaunched(*scope, config, environment, records.code) : nullptr;
+        if (script != nullptr)
+            addSettingsOf(*script, *scope, config, environment);
         const EnteredFigures figures = figuresFor(*scope, isLast, entered);
         Batch batch = batchWith(batchOf(config, environment, *scope), figures);
         attempts.push_back({.records = records,
@@ -74,7 +79,8 @@ std::vector<AttemptFacts> attemptsOf(const Records& records, const std::vector<A
                             .batch = std::move(batch),
                             .entered = figures,
                             .memoryTracks = tracks,
-                            .reach = reachOf(records, *scope)});
+                            .reach = reachOf(records, *scope),
+                            .script = script});
     }
     return attempts;
 }

@@ -121,6 +121,27 @@ private Q_SLOTS:
         CHECK_EQUAL(logPane()->currentLine(), 306);
     }
 
+    void aFrameOpensOnItsSourceAndInTheEditor() {
+        const std::string file = m_box->write("own/a $(b).py", "def f():\n    # <b>text</b>\n    go()\n");
+        m_box->write("own/train.log", "Traceback (most recent call last):\n  File \"a $(b).py\", line 3, in f\n"
+                                      "    go()\nValueError: no\n");
+        m_box->write("editor", "#!/bin/sh\nprintf '%s|' \"$@\" > \"$0.part\"; mv \"$0.part\" \"$0.got\"\n");
+        m_box->shell("chmod +x editor");
+        openByDialog("own");
+        CHECK_HAS(textOf("Source"), "&lt;b&gt;text");
+        press(Qt::Key_2);
+        auto* tree = find<QTreeView>("Tracebacks");
+        const QModelIndex frame = tree->currentIndex();
+        QVERIFY(tree->isExpanded(frame));
+        CHECK_EQUAL(tree->model()->index(2, 0, frame).data().toString().toStdString(), "    go()");
+        answerWith(m_box->path("editor") + " +{line} {file}");
+        click("Open in editor");
+        QTRY_VERIFY(QFile::exists(qs(m_box->path("editor.got"))));
+        CHECK_EQUAL(readWholeFile(m_box->path("editor.got")), "+3|" + file + "|");
+        QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualRect(frame).topLeft() + QPoint(30, 5));
+        QVERIFY(!tree->isExpanded(frame));
+    }
+
     void comparesTwoRunsFromTheLibrary() {
         openByDialog("good");
         openByDialog("bad");

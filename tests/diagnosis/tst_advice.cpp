@@ -158,6 +158,22 @@ private Q_SLOTS:
         QVERIFY(fixesFor(inScript("f", stock)).at(0).id != first.id);
     }
 
+    void aReshapeTellsTooFewElementsFromTooMany() {
+        const auto relationFor = [](int given) {
+            const std::string error =
+                fmt::format("RuntimeError: shape '[64, 10]' is invalid for input of size {}", given);
+            return situationOf(inScript("forward", error)).relations.at(0).sentence;
+        };
+        CHECK_EQUAL(relationFor(320), "there are only 320 of the 640 elements that the shape needs");
+        CHECK_EQUAL(relationFor(1920), "1920 is 3 times 640");
+        const std::string log =
+            steps(1, 30) + inScript("forward", "RuntimeError: shape '[64, 10]' is invalid for input of size ");
+        const auto blamesTheLastBatch = [&](const char* given) {
+            return fixNamed(fixesFor(replaceAll(log, "size \n", given)), "allow-for-the-short-last-batch").has_value();
+        };
+        QVERIFY(blamesTheLastBatch("size 320\n") && !blamesTheLastBatch("size 1920\n"));
+    }
+
     void aLeverIsGivenInTheStacksOwnWords() {
         const Fix fix =
             fixesFor(
@@ -177,6 +193,7 @@ private Q_SLOTS:
                     "torchrun pretrain_gpt.py --micro-batch-size 4 --lr 1e-4");
         CHECK_EQUAL(commandAfter("python train.py --batch_size=32"), "python train.py --batch_size=16");
         CHECK_EQUAL(commandAfter("python train.py --batch_size 32 --name $(reboot)"), "");
+        CHECK_EQUAL(commandAfter("python train.py --local_rank=3 --batch_size 32"), "");
     }
 
     void aLeverThatCanGoNoFurtherIsNotOffered() {

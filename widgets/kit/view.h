@@ -11,6 +11,7 @@ struct Requests {
     std::function<void(const RunPtr&, const std::string& file, std::int64_t line)> showLine;
     /// Asks where to save; `bytes` is then called on another thread.
     std::function<void(const QString& suggestedName, std::function<std::string()> bytes)> save;
+    std::function<void(const std::string& file, int line)> openInEditor;
     std::function<void(LaunchId)> openRun;
     std::function<void(LaunchId a, LaunchId b)> compare;
     std::function<void(const RunPtr&, const Fix&, std::optional<bool> worked)> recordOutcome;

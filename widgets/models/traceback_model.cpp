@@ -4,6 +4,7 @@
 #include "core/base/strings.h"
 #include "core/report/run_sections.h"
 #include "widgets/kit/look.h"
+#include "widgets/kit/source_look.h"
 
 #include <ranges>
 #include <utility>
@@ -26,14 +27,38 @@ Row rowOf(TreeModel::Cell name, const std::string& text, const Item& item) {
             .key = QVariant::fromValue(item)};
 }
 
-Row frameRow(const Frame& frame, const Exception& exception, const std::string& file) {
-    Row row = rowOf(
-        {.text = qs(describe(frame)),
-         .tip = escaped(frame.file),
-         .tone = frame.own ? Tone::Link : Tone::Faint,
-         .bold = &frame == exception.deepestOwnFrame()},
-        frame.source,
-        {.line = {file, frame.logLine}, .fullText = qs(printable(frame.file + "\n" + frame.source)), .isFrame = true});
+std::vector<Row> sourceRows(const Excerpt& excerpt, Item item) {
+    const Excerpt near = excerpt.nearItsFrame();
+    const QStringList html = highlightedLines(excerpt);
+    std::vector<Row> rows;
+    item.isFrame = item.hasSource = false;
+    for (int index = 0; index < std::ssize(near.lines); ++index) {
+        item.sourceHtml = html.value(index);
+        item.sourceLine = near.firstLine + index;
+        item.isFailingLine = item.sourceLine == near.frameLine;
+        rows.push_back(
+            {.cells = {{.text = qs(near.lines[index]), .monospaced = true}}, .key = QVariant::fromValue(item)});
+    }
+    return rows;
+}
+
+Row frameRow(const Frame& frame, const Exception& exception, const std::string& file, const Code& code) {
+    const Excerpt* excerpt = code.excerptOf(frame);
+    const Item item{.line = {file, frame.logLine},
+                    .fullText = qs(printable(frame.file + "\n" + frame.source)),
+                    .isFrame = true,
+                    .hasSource = excerpt != nullptr,
+                    .onDisk = excerpt == nullptr ? "" : excerpt->onDisk,
+                    .sourceLine = frame.line.value_or(0)};
+    Row row = rowOf({.text = qs(describe(frame)),
+                     .tip = escaped(frame.file),
+                     .tone = frame.own ? Tone::Link : Tone::Faint,
+                     .bold = &frame == exception.deepestOwnFrame()},
+                    frame.source, item);
+    if (excerpt != nullptr) {
+        row.children = sourceRows(*excerpt, item);
+        row.expanded = &frame == exception.deepestOwnFrame();
+    }
     for (const Local& local : frame.locals)
         row.children.push_back(rowOf({.text = qs(local.name)}, local.value,
                                      {.line = {file, local.logLine}, .fullText = qs(printable(local.value))}));
@@ -41,7 +66,7 @@ Row frameRow(const Frame& frame, const Exception& exception, const std::string& 
 }
 
 /// Own frames and the one that raised stand alone. Each stretch of others is folded into one row.
-std::vector<Row> frameRows(const Exception& exception, const std::string& file) {
+std::vector<Row> frameRows(const Exception& exception, const std::string& file, const Code& code) {
     std::vector<Row> rows;
     std::vector<Row> stretch;
     std::set<std::string> packages;
@@ -56,9 +81,9 @@ std::vector<Row> frameRows(const Exception& exception, const std::string& file) 
     for (const Frame& frame : exception.frames) {
         if (frame.own || &frame == exception.raisingFrame()) {
             foldStretch();
-            rows.push_back(frameRow(frame, exception, file));
+            rows.push_back(frameRow(frame, exception, file, code));
         } else {
-            stretch.push_back(frameRow(frame, exception, file));
+            stretch.push_back(frameRow(frame, exception, file, code));
             packages.insert(frame.native ? "C++" : packageOf(frame));
         }
     }
@@ -66,7 +91,7 @@ std::vector<Row> frameRows(const Exception& exception, const std::string& file) 
     return rows;
 }
 
-Row exceptionRow(const TracebackGroup& group, int index) {
+Row exceptionRow(const TracebackGroup& group, int index, const Code& code) {
     constexpr std::array links{"", "caused by ", "while handling ", "from a worker: ", "member: "};
     const Exception& exception = group.traceback.exceptions[index];
     const bool isRoot = index == group.root && group.role == TracebackGroup::Role::Root;
@@ -75,15 +100,15 @@ Row exceptionRow(const TracebackGroup& group, int index) {
     Row row = rowOf({.text = qs(name), .tone = isRoot ? Tone::Alarm : Tone::Plain, .bold = true}, exception.message,
                     {.line = {group.file, exception.logLine}, .fullText = qs(printable(exception.message))});
     row.expanded = true;
-    row.children = frameRows(exception, group.file);
+    row.children = frameRows(exception, group.file, code);
     for (const int child : group.traceback.childrenOf(index))
-        row.children.push_back(exceptionRow(group, child));
+        row.children.push_back(exceptionRow(group, child, code));
     return row;
 }
 
 } // namespace
 
-void TracebackModel::setGroups(const std::vector<TracebackGroup>& groups) {
+void TracebackModel::setGroups(const std::vector<TracebackGroup>& groups, const Code& code) {
     std::vector<Row> rows;
     for (const TracebackGroup& group : groups | std::views::take(mostGroups)) {
         const bool isRoot = group.role == TracebackGroup::Role::Root;
@@ -91,7 +116,7 @@ void TracebackModel::setGroups(const std::vector<TracebackGroup>& groups) {
                         group.traceback.exceptions[group.root].headline(),
                         {.fullText = qs(printable(tracebackText(group, true)))});
         row.expanded = isRoot || rows.empty();
-        row.children.push_back(exceptionRow(group, group.traceback.top()));
+        row.children.push_back(exceptionRow(group, group.traceback.top(), code));
         rows.push_back(std::move(row));
     }
     if (groups.size() > mostGroups)

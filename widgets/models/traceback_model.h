@@ -14,10 +14,15 @@ public:
         Viewpoint::Line line; ///< Its number is 0 for a row that has no line of its own.
         QString fullText;
         bool isFrame = false;
+        bool hasSource = false; ///< A frame that opens on its lines.
+        QString sourceHtml;     ///< For one of those lines.
+        bool isFailingLine = false;
+        std::string onDisk; ///< What "Open in editor" opens from this row, at the next.
+        int sourceLine = 0;
     };
 
     TracebackModel() : TreeModel({"Exception or frame", "Message or source"}) {}
-    void setGroups(const std::vector<TracebackGroup>& groups);
+    void setGroups(const std::vector<TracebackGroup>& groups, const Code& code = {});
 };
 
 } // namespace runsleuth

@@ -1,8 +1,10 @@
 #include "widgets/pages/compare_page.h"
 
+#include "core/report/code_sections.h"
 #include "core/report/run_sections.h"
 #include "core/series/choices.h"
 #include "widgets/kit/look.h"
+#include "widgets/kit/source_look.h"
 #include "widgets/models/series_model.h"
 #include "widgets/models/table_model.h"
 #include "widgets/plot/plot_stack.h"
@@ -12,6 +14,7 @@
 #include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QScrollArea>
 #include <QSplitter>
 #include <QTabWidget>
 #include <QVBoxLayout>
@@ -33,7 +36,7 @@ QSplitter* sideBySide(QWidget* left, QWidget* right, int leftWidth = 500) {
 } // namespace
 
 ComparePage::ComparePage(const Requests& requests)
-    : m_answer(richLabel()),
+    : m_answer(richLabel()), m_code(richLabel()), m_diff(richLabel()),
       m_markFixed(button("Mark as the fix", "Remember these differences for when the failure returns",
                          [this, &requests] {
                              if (const auto repair = repairIn(m_comparison))
@@ -85,9 +88,23 @@ QWidget* ComparePage::differencesTab() {
     bar->addWidget(m_filter, 1);
     bar->addWidget(m_unchanged);
     auto* column = new QVBoxLayout(tab);
+    m_code->setObjectName("Code");
+    m_diff->setObjectName("Function");
+    m_diff->setFont(monospace());
+    m_diff->setWordWrap(false);
+    m_diff->setMargin(6);
+    m_diff->setAlignment(Qt::AlignTop);
+    auto* scroll = new QScrollArea;
+    scroll->setObjectName("Function area");
+    scroll->setAccessibleName("Difference in the failing function");
+    scroll->setBackgroundRole(QPalette::Base);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(m_diff);
+    column->addWidget(m_code);
+    column->addWidget(scroll, 1);
     column->addLayout(bar);
     auto* table = new TreeView("Differences", m_differences, TreeView::Shape::Table);
-    column->addWidget(table);
+    column->addWidget(table, 1);
     connect(m_filter, &QLineEdit::textChanged, table, &TreeView::setFilter);
     connect(m_unchanged, &QCheckBox::clicked, this, [this] { fillDifferences(); });
     return tab;
@@ -135,6 +152,7 @@ void ComparePage::showComparison(const Comparison& comparison) {
     m_markFixed->setVisible(repair.has_value());
     m_markFixed->setText(repair && repair->fixed == comparison.a ? "Mark A as the fix" : "Mark B as the fix");
     fillDifferences();
+    fillCode();
     m_tabs->setTabVisible(m_tabs->indexOf(m_snapshots), comparison.a->snapshot && comparison.b->snapshot);
     m_snapshots->showComparison(comparison);
 
@@ -151,6 +169,15 @@ void ComparePage::fillDifferences() {
     if (m_unchanged->isChecked())
         shown.insert(shown.end(), m_comparison.unchanged.begin(), m_comparison.unchanged.end());
     m_differences->setDifferences(shown);
+}
+
+void ComparePage::fillCode() {
+    const std::optional<FunctionChange>& change = m_comparison.function;
+    const std::string text = commitsInWords(m_comparison) + (change ? " " + functionInWords(*change) : "");
+    m_code->setText(withCode(text));
+    m_code->setVisible(!text.empty());
+    m_diff->setText(change ? diffHtml(change->diff) : QString());
+    findChild<QScrollArea*>("Function area")->setVisible(change && !change->diff.empty());
 }
 
 void ComparePage::plot(bool sameRuns) {

@@ -31,10 +31,13 @@ private:
     QWidget* curvesTab();
     QWidget* linesOnlyIn(std::size_t side, const Requests& requests);
     void fillDifferences();
+    void fillCode();
     void plot(bool sameRuns);
 
     Comparison m_comparison;
     QLabel* m_answer;
+    QLabel* m_code;
+    QLabel* m_diff;
     std::array<QLabel*, 2> m_verdicts{};
     std::array<TracebackView*, 2> m_tracebacks{};
     std::array<TableModel*, 2> m_lines{};

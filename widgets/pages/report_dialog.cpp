@@ -19,8 +19,9 @@ namespace runsleuth {
 
 ReportDialog::ReportDialog(const Requests& requests, RunPtr run, RunPtr against, QWidget* parent)
     : QDialog(parent), m_run(std::move(run)), m_against(std::move(against)), m_format(new QComboBox),
-      m_redact(new QCheckBox("&Redact secrets and names")), m_preview(new QTextBrowser), m_source(new QPlainTextEdit),
-      m_replaced(new TableModel), m_status(richLabel()), m_actions(new QWidget) {
+      m_redact(new QCheckBox("&Redact secrets and names")), m_withSource(new QCheckBox("Your s&ource")),
+      m_preview(new QTextBrowser), m_source(new QPlainTextEdit), m_replaced(new TableModel), m_status(richLabel()),
+      m_actions(new QWidget) {
     setObjectName("Report");
     setWindowTitle("Report");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -50,6 +51,11 @@ ReportDialog::ReportDialog(const Requests& requests, RunPtr run, RunPtr against,
     }
     m_sections["changes"]->setEnabled(m_against != nullptr);
     m_sections["changes"]->setToolTip("Make the report from a comparison to list what changed");
+    m_withSource->setObjectName("source");
+    m_withSource->setToolTip("The lines around the failure, and how that function changed");
+    m_withSource->setEnabled(!m_run->code.excerpts.empty());
+    connect(m_withSource, &QCheckBox::toggled, this, [this] { rebuild(); });
+    side->addWidget(m_withSource);
     side->addSpacing(8);
     side->addWidget(m_redact);
     side->addWidget(new TreeView("Replaced", m_replaced, TreeView::Shape::Table), 1);
@@ -84,6 +90,7 @@ ReportDialog::ReportDialog(const Requests& requests, RunPtr run, RunPtr against,
 void ReportDialog::rebuild() {
     ReportOptions options{.format = static_cast<ReportFormat>(m_format->currentIndex()),
                           .redact = m_redact->isChecked(),
+                          .withSource = m_withSource->isChecked(),
                           .against = m_against};
     for (const auto& [id, box] : m_sections)
         if (!box->isChecked())

@@ -31,6 +31,7 @@ private:
     std::string m_text;
     QComboBox* m_format;
     QCheckBox* m_redact;
+    QCheckBox* m_withSource;
     std::map<std::string, QCheckBox*> m_sections;
     QTextBrowser* m_preview;
     QPlainTextEdit* m_source;

@@ -3,8 +3,10 @@
 #include "core/base/strings.h"
 #include "core/report/memory_sections.h"
 #include "core/report/run_sections.h"
+#include "core/series/code_change.h"
 #include "widgets/kit/look.h"
 #include "widgets/run/activity_panel.h"
+#include "widgets/run/source_box.h"
 
 #include <QAbstractButton>
 #include <QApplication>
@@ -253,6 +255,9 @@ void SummaryView::addDiagnosis(const Diagnosis& diagnosis) {
         addHeading("Evidence");
     for (const Evidence& evidence : diagnosis.evidence)
         addEvidence(evidence);
+    if (const Excerpt* excerpt = failingExcerptOf(*m_run);
+        excerpt != nullptr && &diagnosis == &m_run->diagnoses.front())
+        m_column->addWidget(sourceBox(*excerpt, m_requests));
     if (!diagnosis.fixes.empty())
         addHeading("What to try");
     int number = 0;

@@ -2,6 +2,7 @@
 
 #include "widgets/kit/view.h"
 
+class QAbstractButton;
 class QLabel;
 class QPlainTextEdit;
 
@@ -18,12 +19,16 @@ public:
 
 private:
     void goTo(const QModelIndex& index);
+    void select(const QModelIndex& index);
+    /// Gives the lines of source the whole width and their colours, and selects the first frame that is open.
+    void layOutSource(const QModelIndex& parent);
 
     const Requests& m_requests;
     RunPtr m_run;
     TracebackModel* m_model;
     TreeView* m_tree;
     QPlainTextEdit* m_detail;
+    QAbstractButton* m_openInEditor;
     QLabel* m_empty;
 };
 

@@ -18,13 +18,14 @@ extern const Format jsonLinesFormat;
 extern const Format jsonFormat;
 extern const Format yamlFormat;
 extern const Format tomlFormat;
+extern const Format scriptFormat;
 extern const Format tableFormat;
 extern const Format consoleFormat;
 
 /// The first that recognises a file reads it.
 inline constexpr std::array allFormats{&eventsFormat,     &wandbFormat,     &mlflowDatabaseFormat, &pickleFormat,
                                        &mlflowFileFormat, &jsonLinesFormat, &jsonFormat,           &yamlFormat,
-                                       &tomlFormat,       &tableFormat,     &consoleFormat};
+                                       &tomlFormat,       &scriptFormat,    &tableFormat,          &consoleFormat};
 
 struct TrackedRun {
     std::string id;

@@ -7,6 +7,7 @@
 #include "core/ingest/formats/json_documents.h"
 #include "core/ingest/formats/json_settings.h"
 #include "core/ingest/formats/rows.h"
+#include "core/ingest/formats/setting_lines.h"
 
 #include <nlohmann/json.hpp>
 
@@ -68,6 +69,8 @@ bool readWandbMetadata(const Json& json, const ReadContext& context) {
     for (const char* key : {"os", "host", "gpu", "gpu_count", "python"})
         if (const std::string text = textAt(json, key); !text.empty())
             facts.environment[key] = text.starts_with("CPython ") ? text.substr(8) : text;
+    if (const std::string commit = textAt(json.value("git", Json()), "commit"); !commit.empty())
+        facts.environment["commit"] = commit;
     for (const char* list : {"gpu_nvidia", "gpu_devices"})
         for (const Json& gpu : json.value(list, Json::array()))
             facts.capacityBytes = parseNumber(textAt(gpu, "memoryTotal") + textAt(gpu, "memory_total")).value_or(0);
@@ -123,10 +126,12 @@ private:
                                     readLauncherError, readWandbMetadata, readHistory})
             if (readKind(json, context()))
                 return;
-        if (json.is_object() && !json.contains("weight_map"))
+        if (json.is_object() && !json.contains("weight_map")) {
             addSettings(json, "", out());
-        else
+            placeSettings(out().facts.settings, keyLinesOfJson(bytes), bytes);
+        } else {
             skipFile(out().facts, "data, not settings or metrics");
+        }
     }
 };
 

@@ -27,6 +27,8 @@ public:
         m_isMetric = parts[1] == "metrics";
         if (parts[1] == "params")
             m_out.addSetting(m_key, Value::parse(context.head.bytes));
+        else if (m_key == "mlflow.source.git.commit")
+            m_out.facts.environment["commit"] = trim(context.head.bytes);
     }
 
     void feed(std::string_view bytes) override {

@@ -24,8 +24,8 @@ std::string_view reasonToSkipFile(std::string_view path) {
                             "tfrecords", "mdb",  "idx", "nii", "dcm", "ark",  "ply", "pdf",     "mat",   "xml"}) ||
         name.ends_with(".nii.gz") || contains(name, "-ubyte"))
         return "data or media";
-    if (isOneOf(extension, {"py", "pyc", "sh",   "bash", "sbatch", "slurm", "c",   "cc",  "cpp",  "h",  "cu",
-                            "so", "js",  "html", "css",  "patch",  "diff",  "rst", "tex", "lock", "whl"}) ||
+    if (isOneOf(extension, {"py", "pyc", "c", "cc", "cpp", "h", "cu", "so", "js", "html", "css", "patch", "diff", "rst",
+                            "tex", "lock", "whl"}) ||
         startsWithAny(name, {"readme", "license", "changelog", "contributing", "dockerfile", "makefile", ".git",
                              "pyproject.", "._"}))
         return "source code or documentation";

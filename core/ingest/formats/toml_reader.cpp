@@ -2,6 +2,7 @@
 #include "core/base/search.h"
 #include "core/base/strings.h"
 #include "core/ingest/formats/formats.h"
+#include "core/ingest/formats/setting_lines.h"
 
 #include <toml++/toml.h>
 
@@ -24,6 +25,7 @@ private:
                 throw Error("nested more than " + std::to_string(limits::nesting) + " deep");
         try {
             add(toml::parse(bytes), "");
+            placeSettings(out().facts.settings, {}, bytes);
         } catch (const toml::parse_error& error) {
             out().facts.addProblem(
                 {.message = "not valid TOML: " + std::string(error.description()), .line = error.source().begin.line});

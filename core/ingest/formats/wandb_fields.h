@@ -55,7 +55,12 @@ namespace run {
 constexpr Field config = 4;
 constexpr Field host = 13;
 constexpr Field telemetry = 19;
+constexpr Field git = 21;
 } // namespace run
+
+namespace git {
+constexpr Field commit = 2;
+}
 
 namespace telemetry {
 constexpr Field pythonVersion = 4;

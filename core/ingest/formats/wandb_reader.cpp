@@ -153,6 +153,7 @@ private:
         } else if (kind == wandb::record::run) {
             readConfig(fieldOf(record, wandb::run::config).bytes);
             setFact("host", fieldOf(record, wandb::run::host).asText());
+            setFact("commit", fieldOf(fieldOf(record, wandb::run::git).bytes, wandb::git::commit).asText());
             const std::string_view telemetry = fieldOf(record, wandb::run::telemetry).bytes;
             setFact("python", fieldOf(telemetry, wandb::telemetry::pythonVersion).asText());
         } else if (kind == wandb::record::environment) {

@@ -6,6 +6,7 @@
 #include "core/ingest/console/setting_scanner.h"
 #include "core/ingest/formats/formats.h"
 #include "core/ingest/formats/json_settings.h"
+#include "core/ingest/formats/setting_lines.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -75,6 +76,23 @@ std::string tidied(std::string_view text) {
     return tidy;
 }
 
+/// Only for a document that has been converted, and so has no loop.
+void noteKeyLines(const YAML::Node& node, const std::string& prefix, KeyLines& lines) {
+    if (!node.IsMap())
+        return;
+    for (const auto& item : node) {
+        const std::string key = prefix + item.first.Scalar();
+        if (item.first.Scalar() == "<<") {
+            KeyLines merged;
+            noteKeyLines(item.second, prefix, merged);
+            lines.merge(merged);
+        } else {
+            lines[key] = item.first.Mark().line + 1;
+            noteKeyLines(item.second, key + ".", lines);
+        }
+    }
+}
+
 class YamlReader final : public WholeFileReader {
 public:
     explicit YamlReader(const ReadContext& context) : WholeFileReader(context, limits::settingsFile) {}
@@ -82,7 +100,11 @@ public:
 private:
     void read(std::string_view bytes) override {
         try {
-            readDocument(Converter().convert(YAML::Load(tidied(bytes))));
+            const YAML::Node document = YAML::Load(tidied(bytes));
+            readDocument(Converter().convert(document));
+            KeyLines lines;
+            noteKeyLines(document, "", lines);
+            placeSettings(out().facts.settings, lines, bytes);
         } catch (const YAML::Exception& error) {
             out().facts.addProblem(
                 {.message = "not valid YAML: " + shorten(error.msg, 200), .line = error.mark.line + 1});

@@ -4,6 +4,7 @@
 #include "core/patterns/pattern.h"
 #include "core/report/brief/sections.h"
 #include "core/report/run_sections.h"
+#include "core/series/code_change.h"
 
 #include <fmt/core.h>
 
@@ -128,6 +129,12 @@ DraftSection rootTraceback(const Run& run) {
         addException(section, run, *root, root->traceback.top());
     } else if (run.failure && run.failure->exception) {
         section.lines = messageLines(run, run.failure->file, *run.failure->exception);
+    }
+    if (const Excerpt* excerpt = failingExcerptOf(run)) {
+        const Excerpt near = excerpt->nearItsFrame();
+        section.state(fmt::format("The user's source around line {} of {}:", near.frameLine, near.file), 1);
+        for (int number = near.firstLine; const std::string& line : near.lines)
+            section.state(fmt::format("{}: {}", number++, line), 1);
     }
     return section;
 }

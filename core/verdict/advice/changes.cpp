@@ -61,7 +61,11 @@ std::optional<Turn> turnOf(const RunOption& option, const std::string& to) {
     return Turn{.to = value, .isDone = option.setting != nullptr && isSameValue(option.setting->second.value, value)};
 }
 
-std::string sentenceOf(const RunOption& option, const Turn& turn, bool withCompanions) {
+std::string placeOf(const Change& change) {
+    return asCode(change.file) + (change.line > 0 ? fmt::format(", line {}", change.line) : "");
+}
+
+std::string sentenceOf(const RunOption& option, const Turn& turn, bool withCompanions, const Change& change) {
     const LeverOption& named = option.option;
     const std::string name = asCode(spelling(named));
     std::string text;
@@ -77,8 +81,11 @@ std::string sentenceOf(const RunOption& option, const Turn& turn, bool withCompa
     else if (option.stack != nullptr && option.stack->role != Stack::Role::Base)
         text += " in " + option.stack->title + "'s options";
     if (option.setting != nullptr)
-        text += fmt::format("; it is {} in {}", asCode(option.setting->second.value.text),
-                            asCode(option.setting->second.file));
+        text += fmt::format("; it is {} in {}", asCode(option.setting->second.value.text), placeOf(change));
+    else if (!change.file.empty())
+        text += "; the command is in " + placeOf(change);
+    else if (!turn.to && !named.byDefault.empty())
+        text += "; the run does not record it, and its default is " + asCode(spelling(named.byDefault, named.notation));
     return text + ".";
 }
 
@@ -103,6 +110,10 @@ void addEdit(Fix& fix, const RunOption& option, const Turn& turn, bool withCompa
     fix.change->diff = edit.diff;
     if (!edit.command.empty())
         fix.command = edit.command;
+    if (!edit.script.empty()) {
+        fix.change->file = edit.script;
+        fix.change->line = edit.line;
+    }
 }
 
 std::optional<Offer> withLever(Offer offer, const ChangeRule& change, const Brief& brief) {
@@ -117,8 +128,8 @@ std::optional<Offer> withLever(Offer offer, const ChangeRule& change, const Brie
         if (turn->isDone)
             return std::nullopt;
         Fix& fix = offer.fix;
-        fix.how.insert(0, sentenceOf(option, *turn, change.to == "on") + " ");
         addEdit(fix, option, *turn, change.to == "on", brief);
+        fix.how.insert(0, sentenceOf(option, *turn, change.to == "on", fix.change.value_or(Change())) + " ");
         if (option.stack != nullptr)
             fix.sources.push_back({.url = option.option.url,
                                    .shows = "Defines " + asCode(option.option.name) + ".",
@@ -135,10 +146,13 @@ std::optional<Offer> withSetting(Offer offer, const ChangeRule& change, const Br
     if (turn.isDone)
         return std::nullopt;
     // Where the run does not record it, nothing says how it is written, and the fix's own words have to do.
-    if (option.setting == nullptr)
+    if (option.setting == nullptr) {
         offer.fix.change = changeOf(option, turn);
-    else
-        addEdit(offer.fix, option, turn, false, brief);
+        return offer;
+    }
+    addEdit(offer.fix, option, turn, false, brief);
+    offer.fix.how += fmt::format(" {} is {} in {}.", asCode(change.name), asCode(option.setting->second.value.text),
+                                 placeOf(offer.fix.change.value_or(Change())));
     return offer;
 }
 

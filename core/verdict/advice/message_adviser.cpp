@@ -109,7 +109,12 @@ std::optional<Offer> settingsInvolved(const Brief& brief) {
     const Config& config = brief.grounds.attempt.config;
     auto settings = settingsNamedIn(std::string(brief.incident->root().message.substr(0, longestQuotation)), config);
     const bool inMessage = !settings.empty();
-    if (!inMessage)
+    for (const TracedName& name : brief.scene.situation.traced)
+        if (const auto setting = config.find(name.setting); !inMessage && name.isDirect && setting != config.end() &&
+                                                            setting->second.file == name.file &&
+                                                            settings.size() < mostSettingsNamed)
+            settings.push_back(&*setting);
+    if (settings.empty())
         settings = settingsNamedIn(join(brief.scene.situation.names, " "), config);
     if (settings.empty())
         return std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "core/base/search.h"
 #include "core/base/strings.h"
+#include "core/verdict/advice/quoted_edit.h"
 
 #include <fmt/core.h>
 
@@ -20,11 +21,16 @@ bool isOnCommandLine(Notation notation) {
     return notation == Notation::Flag || notation == Notation::Switch || notation == Notation::Override;
 }
 
+/// For a notation in which text stands between quotes.
+std::string quotedIfText(const std::string& value, Notation notation) {
+    const bool isText = Value::parse(value).kind == Value::Kind::Text;
+    return isText && isPlainWord(value) ? "\"" + value + "\"" : spelling(value, notation);
+}
+
 /// Empty for a switch that is left out.
 std::string assignment(const std::string& name, const std::string& value, Notation notation) {
-    const bool isText = Value::parse(value).kind == Value::Kind::Text;
     const std::string spelled = spelling(value, notation);
-    const std::string quoted = isText && isPlainWord(value) ? "\"" + value + "\"" : spelled;
+    const std::string quoted = quotedIfText(value, notation);
     switch (notation) {
     case Notation::Yaml:
         return fmt::format("{}: {}", afterLast(name, '.'), spelled);
@@ -46,21 +52,35 @@ std::string assignment(const std::string& name, const std::string& value, Notati
     return name + "=" + spelled;
 }
 
-/// The file that a setting was read from shows how it is written, better than its stack's habit does.
-Notation notationOf(const RunOption& option, const AttemptFacts& attempt) {
-    const FileFacts* file = option.setting == nullptr ? nullptr : attempt.records.file(option.setting->second.file);
-    if (file != nullptr && file->format == "yaml" && option.option.notation != Notation::Override)
-        return Notation::Yaml;
-    if (file != nullptr && option.stack == nullptr && isOneOf(file->format, {"json", "toml"}))
-        return file->format == "json" ? Notation::Json : Notation::Toml;
-    return option.stack == nullptr ? Notation::Override : option.option.notation;
-}
-
 bool namesOption(std::string_view word, const std::string& name) {
     const std::string_view key = word.substr(0, word.find('='));
     const bool isOption = word.starts_with("--") || key.size() < word.size();
     return isOption && replaceAll(key.substr(std::min(key.find_first_not_of("-+"), key.size())), "-", "_") ==
                            replaceAll(name, "-", "_");
+}
+
+/// Some stacks take their options from a file or as flags, as the user likes.
+bool isDrivenByFlags(const Stack& stack, const std::string& command) {
+    const auto isGiven = [&](const LeverOption& each) { return contains(command, " --" + each.name); };
+    return !containsAny(command, {".yaml", ".yml"}) &&
+           (std::ranges::any_of(stack.options, isGiven) || contains(command, " --model_name_or_path"));
+}
+
+/// The file that a setting was read from shows how it is written, better than its stack's habit does.
+Notation notationOf(const RunOption& option, const AttemptFacts& attempt) {
+    const FileFacts* file = option.setting == nullptr ? nullptr : attempt.records.file(option.setting->second.file);
+    if (file != nullptr && !PatternTable::named("settings/written-by-the-run").foundIn(file->path)) {
+        if (isOneOf(file->format, {"yaml", "toml"}))
+            return file->format == "yaml" ? Notation::Yaml : Notation::Toml;
+        if (file->format == "json" && option.stack == nullptr)
+            return Notation::Json;
+    }
+    if (option.stack == nullptr)
+        return contains(attempt.environment.fact("command"), " --" + option.option.name) ? Notation::Flag
+                                                                                         : Notation::Override;
+    const bool asFlag =
+        option.option.notation == Notation::Yaml && isDrivenByFlags(*option.stack, attempt.environment.fact("command"));
+    return asFlag ? Notation::Flag : option.option.notation;
 }
 
 /// False where the command does not hold the option.
@@ -70,9 +90,9 @@ bool replaceIn(Command& words, const std::string& name, const std::string& value
         return false;
     const auto next = std::next(word);
     if (const std::size_t equals = word->find('='); equals != std::string::npos)
-        word->replace(equals + 1, std::string::npos, value);
+        word->replace(equals + 1, std::string::npos, spelledLike(word->substr(equals + 1), value));
     else if (next != words.end() && !next->starts_with("--"))
-        *next = value;
+        *next = spelledLike(*next, value);
     else if (value == "absent" || value == "false")
         words.erase(word);
     return true;
@@ -80,6 +100,9 @@ bool replaceIn(Command& words, const std::string& name, const std::string& value
 
 std::string changedCommand(const std::string& command, const std::map<std::string, std::string>& values,
                            const RunOption& option, Notation notation) {
+    // That is one rank as its launcher started it, which nobody can run alone.
+    if (containsAny(command, {" --local_rank=", " --local-rank="}))
+        return {};
     Command words;
     for (const std::string_view word : split(command, ' '))
         if (!word.empty())
@@ -98,7 +121,22 @@ std::string changedCommand(const std::string& command, const std::map<std::strin
     return words != before && std::ranges::all_of(words, isPlainWord) ? join(words, " ") : "";
 }
 
+/// The change to the option's own line, as the launch script or the settings file has that.
+std::string quotedDiff(const RunOption& option, const std::string& to, Notation notation, const AttemptFacts& attempt) {
+    if (const ScriptArgument* argument = argumentFor(option, attempt))
+        return diffOf(*argument, to);
+    if (option.setting == nullptr || isOneOf(to, {"present", "absent"}) || isOnCommandLine(notation) ||
+        notation == Notation::Python || notation == Notation::Environment)
+        return {};
+    return diffOf(*option.setting, notation == Notation::Yaml ? spelling(to, notation) : quotedIfText(to, notation),
+                  attempt.records);
+}
+
 } // namespace
+
+std::string spelledLike(std::string_view old, const std::string& value) {
+    return isOneOf(old, {"True", "False", "None"}) ? spelling(value, Notation::Python) : value;
+}
 
 std::string spelling(const LeverOption& option) {
     const bool isFlag = option.notation == Notation::Flag || option.notation == Notation::Switch;
@@ -106,6 +144,10 @@ std::string spelling(const LeverOption& option) {
 }
 
 std::string spelling(const std::string& value, Notation notation) {
+    // PyYAML takes `1e-05` for text.
+    static const Pattern bareExponent(R"(^(\d+)(e[-+]\d+)$)");
+    if (notation == Notation::Yaml)
+        return bareExponent.replaceAll(value, R"(\1.0\2)");
     if (notation != Notation::Python || !isOneOf(value, {"true", "false", "null"}))
         return value;
     if (value == "null")
@@ -122,17 +164,31 @@ Edit editOf(const RunOption& option, const std::string& to, bool withCompanions,
     values[name] = to;
 
     Edit edit{.command = changedCommand(attempt.environment.fact("command"), values, option, notation)};
-    if (!edit.command.empty())
+    const ScriptArgument* argument = argumentFor(option, attempt);
+    const bool isAdded = option.setting == nullptr && option.stack != nullptr && isOnCommandLine(notation);
+    if (attempt.script != nullptr && (argument != nullptr || isAdded)) {
+        edit.script = attempt.script->file;
+        edit.line = argument == nullptr ? attempt.script->line : argument->line;
+    }
+    const std::string quoted = quotedDiff(option, to, notation, attempt);
+    // Where the command is one line of its script, a diff would only say the same twice.
+    const bool commandSaysIt = argument == nullptr || quoted.empty() ||
+                               (argument->line == attempt.script->line && !argument->written.text.ends_with('\\'));
+    if (!edit.command.empty() && commandSaysIt)
         return edit;
     std::vector<std::string> lines;
     const auto add = [&](std::string_view sign, const std::string& key, const std::string& value) {
         if (const std::string line = assignment(key, value, notation); !line.empty())
             lines.push_back(std::string(sign) + collapseSpaces(line));
     };
-    if (option.setting != nullptr)
+    if (!quoted.empty()) {
+        lines.push_back(quoted);
+        values.erase(name);
+    } else if (option.setting != nullptr) {
         add("- ", name, option.setting->second.value.text);
-    else if (to == "absent")
+    } else if (to == "absent") {
         add("- ", name, "present");
+    }
     for (const auto& [key, value] : values)
         add("+ ", key, value);
     edit.diff = join(lines, "\n");
