@@ -14,6 +14,9 @@ add_layer(base PUBLIC fmt::fmt PRIVATE date::date PkgConfig::libxxhash)
 target_compile_definitions(base PUBLIC RUNSLEUTH_VERSION="${PROJECT_VERSION}")
 
 add_layer(platform PUBLIC base PRIVATE PkgConfig::libuv PkgConfig::uuid)
+# Only its headers: it is loaded when a question is asked.
+pkg_check_modules(libcurl REQUIRED libcurl)
+set_source_files_properties(platform/http.cpp PROPERTIES INCLUDE_DIRECTORIES "${libcurl_INCLUDE_DIRS}")
 
 add_layer(model PUBLIC base)
 
@@ -48,11 +51,13 @@ add_layer(knowledge PUBLIC io patterns PRIVATE index built_in_knowledge)
 
 add_layer(verdict PUBLIC detect knowledge PRIVATE console)
 
-add_layer(report PUBLIC series knowledge PRIVATE console PkgConfig::nettle)
+add_layer(report PUBLIC series knowledge PRIVATE console verdict PkgConfig::nettle)
 
 add_layer(record PUBLIC platform PRIVATE io patterns report)
 
 add_layer(library PUBLIC series knowledge console PRIVATE formats project runs store verdict)
+
+add_layer(assistant PUBLIC library report PRIVATE verdict Threads::Threads)
 
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # Every byte of a log passes through these, and -O2 vectorises none of their loops.

@@ -2,7 +2,7 @@
 # Completion for runsleuth and runsleuth-cli. Options come from the program's own help, so they cannot go stale.
 _runsleuth() {
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words='' word command=()
-  local commands='annotate compare diagnose export forget import list log metrics ranks record report rules sweep triage watch'
+  local commands='annotate ask brief compare diagnose export forget import list log mcp metrics ranks record report rules sweep triage watch'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     if [[ ${#command[@]} == 0 && " $commands " == *" $word "* ]] || [[ ${command[*]} == rules && $word =~ ^(list|check)$ ]]; then
       command+=("$word")

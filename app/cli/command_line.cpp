@@ -181,6 +181,31 @@ private:
     void addAssistantCommands() {
         takeBrief(add(m_app, "brief", "Print the evidence, redacted, for a language model", briefCommand,
                       "brief runs/exp-12 > brief.md"));
+
+        CLI::App* app = add(m_app, "ask", "Send the brief to your own model, and check its answer", askCommand,
+                            "ask runs/exp-12 --url http://localhost:8080/v1 --model qwen3");
+        takeBrief(app);
+        CLI::Option* url =
+            app->add_option("--url", arguments.url, "An OpenAI-compatible server; any key is in RUNSLEUTH_API_KEY")
+                ->type_name("URL");
+        app->add_option("--model", arguments.model, "The model's name")->type_name("NAME");
+        app->add_option("--via", arguments.via, "Or a shell command that reads the question and prints the answer")
+            ->type_name("COMMAND")
+            ->excludes(url);
+        app->add_option("--proxy", arguments.proxy, "Go through this proxy; the environment's is never used")
+            ->type_name("URL")
+            ->needs(url);
+        app->add_option("--timeout", arguments.timeoutSeconds, "How long to wait; 600 unless given")
+            ->type_name("SECONDS")
+            ->check(CLI::Range(1, 86'400).description(""));
+        takeJson(app);
+
+        add(m_app, "mcp", "Serve coding agents by the Model Context Protocol, on standard input and output", mcpCommand,
+            "mcp --root runs/")
+            ->add_option("--root", arguments.roots, "A folder that it may read; else the working directory")
+            ->type_name("DIR")
+            ->check(CLI::ExistingDirectory.description(""))
+            ->allow_extra_args(false);
     }
 
     void addLiveCommands() {

@@ -6,6 +6,7 @@
 namespace runsleuth {
 
 int annotateCommand(const Arguments& arguments);
+int askCommand(const Arguments& arguments);
 int briefCommand(const Arguments& arguments);
 int checkRulesCommand(const Arguments& arguments);
 int compareCommand(const Arguments& arguments);
@@ -16,6 +17,7 @@ int importCommand(const Arguments& arguments);
 int listCommand(const Arguments& arguments);
 int listRulesCommand(const Arguments& arguments);
 int logCommand(const Arguments& arguments);
+int mcpCommand(const Arguments& arguments);
 int metricsCommand(const Arguments& arguments);
 int ranksCommand(const Arguments& arguments);
 int recordCommand(const Arguments& arguments);

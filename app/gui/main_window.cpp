@@ -1,5 +1,6 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/ask_dialog.h"
 #include "app/gui/editor.h"
 #include "app/gui/prompts.h"
 #include "app/gui/workspace.h"
@@ -103,6 +104,12 @@ void MainWindow::addRunMenu() {
     QAction* report = command(
         menu, "&Report…", QKeySequence("Ctrl+R"), [&work] { work.showReport(); },
         [&work](std::size_t) { return work.canReport(); });
+    const auto isOpen = [&work](std::size_t) { return work.run() != nullptr; };
+    command(
+        menu, "Copy for an &assistant", QKeySequence("Ctrl+Shift+C"), [&work] { work.copyBrief(work.run()); }, isOpen);
+    command(
+        menu, "Second o&pinion…", QKeySequence("Ctrl+Shift+A"), [&work] { work.requests.askForOpinion(work.run()); },
+        isOpen);
     m_toolBar->addActions({compare, sweep, report});
     menu->addSeparator();
     command(menu, "Re&name…", Qt::Key_F2, [&work] { askToRename(work); }, one);
@@ -185,6 +192,8 @@ void MainWindow::answerRequests() {
     work.requests.recordOutcome = [&work](const RunPtr& run, const Fix& fix, std::optional<bool> worked) {
         work.change([run, fix, worked](Library& library, const Task&) { library.recordOutcome(*run, fix, worked); });
     };
+    work.requests.copyBrief = [&work](const RunPtr& run) { work.copyBrief(run); };
+    work.requests.askForOpinion = [&work](const RunPtr& run) { (new AskDialog(work, run))->show(); };
     work.requests.markRecovery = [&work](const RunPtr& run, bool wasTheFix) {
         work.change([run, wasTheFix](Library& library, const Task&) { markRecovery(library, *run, wasTheFix); });
     };

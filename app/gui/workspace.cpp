@@ -3,6 +3,8 @@
 #include "core/base/phrases.h"
 #include "core/base/strings.h"
 #include "core/io/stream.h"
+#include "core/library/last_good.h"
+#include "core/report/brief.h"
 #include "core/report/numbered_fixes.h"
 #include "core/series/activity.h"
 #include "widgets/kit/action_bar.h"
@@ -16,6 +18,8 @@
 #include "widgets/pages/start_page.h"
 #include "widgets/pages/sweep_page.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QVBoxLayout>
@@ -301,6 +305,16 @@ void Workspace::showReport() {
         return;
     const ReportSubject subject = run() ? ReportSubject{.run = run()} : reportSubjectOf(m_comparePage->comparison());
     (new ReportDialog(requests, subject.run, subject.against, this))->open();
+}
+
+void Workspace::copyBrief(const RunPtr& run) {
+    m_briefing.onError = m_loading.onError;
+    m_briefing.start(
+        [library = m_library, run](const Task&) { return briefOf(run, lastGoodRun(library->get(), *run)).text; },
+        [this](const std::string& text) {
+            QApplication::clipboard()->setText(qs(text));
+            showMessage("Copied the brief, redacted. Patterns can miss things, so read it before you send it.", false);
+        });
 }
 
 void Workspace::showMessage(const std::string& text, bool isError) {

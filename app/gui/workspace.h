@@ -35,6 +35,8 @@ public:
     void showStart();
     void showView(std::string_view name);
     void showReport();
+    /// To the clipboard.
+    void copyBrief(const RunPtr& run);
     void showMessage(const std::string& text, bool isError);
     [[nodiscard]] const std::string& lastError() const { return m_lastError; }
     /// Reads the run on show again.
@@ -48,6 +50,7 @@ public:
     /// The same for work that writes a file, and leaves the library as it is.
     void save(const Change& work, const std::string& done);
 
+    [[nodiscard]] std::shared_ptr<LazyLibrary> library() const { return m_library; }
     [[nodiscard]] RunList* list() const { return m_list; }
     /// The launch on show; null on any other page.
     [[nodiscard]] RunPtr run() const;
@@ -94,6 +97,7 @@ private:
     Catalogue m_catalogue;
     Follower m_follower;
     QTimer m_patience;
+    Job m_briefing;
     Job m_loading;
     Job m_matching;
     Job m_noting;

@@ -37,14 +37,18 @@ void allowReadingOf(const fs::path& folder) {
     confinement().folders.push_back(fs::canonical(folder));
 }
 
-void requireWithinConfinement(const fs::path& path) {
+bool isWithinConfinement(const fs::path& path) {
     if (!confinement().holds)
-        return;
+        return true;
     std::error_code failure;
     const fs::path real = fs::canonical(path, failure);
     const std::scoped_lock lock(confinement().mutex);
-    if (failure ||
-        std::ranges::none_of(confinement().folders, [&](const fs::path& folder) { return isWithin(real, folder); }))
+    return !failure &&
+           std::ranges::any_of(confinement().folders, [&](const fs::path& folder) { return isWithin(real, folder); });
+}
+
+void requireWithinConfinement(const fs::path& path) {
+    if (!isWithinConfinement(path))
         throw Error("absent, or outside the folders that may be read");
 }
 

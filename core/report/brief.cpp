@@ -2,6 +2,7 @@
 
 #include "core/report/brief/sections.h"
 #include "core/report/shareable.h"
+#include "core/verdict/ranks/rank_report.h"
 
 namespace runsleuth {
 
@@ -18,10 +19,10 @@ says. `@ FILE:LINE` starts quotations from a file, each with its line number bef
 out. `<user-1>`, `<withheld>` and the like stand for private values, and `…` marks a cut.
 )";
 
-std::vector<DraftSection> draftOf(const Run& original, const Shareable& shareable) {
+std::vector<DraftSection> draftOf(const Run& original, const Shareable& shareable, const RankReport& ranks) {
     const Run& run = *shareable.run;
-    return {brief::situation(run), brief::rootTraceback(run), brief::linesBefore(run), brief::otherErrors(run),
-            brief::endsOfLogs(run), brief::notableLines(run),
+    return {brief::situation(run), brief::rootTraceback(run), brief::linesBefore(run), brief::whatRanksDid(ranks),
+            brief::otherErrors(run), brief::endsOfLogs(run), brief::notableLines(run),
             brief::settingsAndVersions(run, original.config.size() - run.config.size()),
             // A series finds its file by a place in the whole list of them.
             brief::curvesAndMemory(original),
@@ -49,9 +50,12 @@ void redact(std::vector<DraftSection>& sections, const Run& run, const AllowList
 
 AssistantBrief briefOf(const RunPtr& run, const RunPtr& lastGood, std::size_t mostBytes, bool withSource) {
     const Shareable shareable = shareableOf(*run, lastGood, true, withSource);
-    std::vector<DraftSection> sections = draftOf(*run, shareable);
+    const RankReport ranks = rankReportOf(*run, Task());
+    std::vector<DraftSection> sections = draftOf(*run, shareable, ranks);
     Redactor redactor;
     redactor.learn(*run);
+    for (const RankTrack& track : ranks.tracks)
+        redactor.learnHost(track.host);
     if (lastGood)
         redactor.learn(*lastGood);
     redact(sections, *run, shareable.allowed.value(), redactor);

@@ -6,6 +6,7 @@
 #include "core/series/code_change.h"
 #include "widgets/kit/look.h"
 #include "widgets/run/activity_panel.h"
+#include "widgets/run/opinion_panel.h"
 #include "widgets/run/source_box.h"
 
 #include <QAbstractButton>
@@ -120,12 +121,15 @@ void SummaryView::showRun(const RunPtr& run, bool grown) {
     addVerdict();
     if (run->recovery)
         addRecovery(*run->recovery);
+    auto* opinion = new OpinionPanel(m_requests, run, [this](QHBoxLayout* row, const Fix& fix) { addMarks(row, fix); });
+    const int afterVerdict = m_column->count();
     for (const Diagnosis& diagnosis : run->diagnoses)
         addDiagnosis(diagnosis);
     if (run->diagnoses.empty() && run->ending) {
         addHeading("Evidence");
         addEvidence(*run->ending);
     }
+    m_column->insertWidget(OpinionPanel::comesFirst(*run) ? afterVerdict : m_column->count(), opinion);
     if (!run->warnings.empty())
         addHeading("Worth knowing");
     for (const Diagnosis& warning : run->warnings) {
@@ -232,6 +236,19 @@ QAbstractButton* SummaryView::markButton(const QString& text, bool recorded,
     return mark;
 }
 
+void SummaryView::addMarks(QHBoxLayout* row, const Fix& fix) {
+    for (const bool worked : {true, false}) {
+        const bool recorded = std::ranges::any_of(marksOn(*m_run), [&](const FixOutcome& outcome) {
+            return outcome.fixId == fix.id && outcome.worked == worked;
+        });
+        QAbstractButton* mark = markButton(worked ? "Worked" : "Did not help", recorded, [this, fix, worked, recorded] {
+            m_requests.recordOutcome(m_run, fix, recorded ? std::nullopt : std::optional(worked));
+        });
+        mark->setAccessibleName(mark->text() + ": " + qs(fix.title));
+        row->addWidget(mark, 0, Qt::AlignTop);
+    }
+}
+
 void SummaryView::offerComparison(const RunEntry& similar) {
     if (m_offer == nullptr || m_offer->count() > 0)
         return;
@@ -300,16 +317,7 @@ void SummaryView::addFix(const Fix& fix, int number) {
                       .arg(QString::number(number), withCode(fix.title), colour.name(), qs(proofInWords(fix.proof))) +
                   (fix.kind == FixKind::Repair ? "" : dim(qs(" · " + nameOf(fix.kind))))),
         1);
-    for (const bool worked : {true, false}) {
-        const bool recorded = std::ranges::any_of(marksOn(*m_run), [&](const FixOutcome& outcome) {
-            return outcome.fixId == fix.id && outcome.worked == worked;
-        });
-        QAbstractButton* mark = markButton(worked ? "Worked" : "Did not help", recorded, [this, fix, worked, recorded] {
-            m_requests.recordOutcome(m_run, fix, recorded ? std::nullopt : std::optional(worked));
-        });
-        mark->setAccessibleName(mark->text() + ": " + qs(fix.title));
-        top->addWidget(mark, 0, Qt::AlignTop);
-    }
+    addMarks(top, fix);
     m_column->addLayout(top);
     auto* body = new QVBoxLayout;
     body->setContentsMargins(16, 0, 0, 8);

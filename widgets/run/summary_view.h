@@ -3,6 +3,7 @@
 #include "widgets/kit/view.h"
 
 class QAbstractButton;
+class QHBoxLayout;
 class QScrollArea;
 class QVBoxLayout;
 
@@ -23,6 +24,7 @@ private:
     void addRecovery(const Recovery& recovery);
     /// It shows what the library has, and not what was last clicked.
     QAbstractButton* markButton(const QString& text, bool recorded, const std::function<void()>& onClick) const;
+    void addMarks(QHBoxLayout* row, const Fix& fix);
     void addDiagnosis(const Diagnosis& diagnosis);
     void addEvidence(const Evidence& evidence);
     void addFix(const Fix& fix, int number);

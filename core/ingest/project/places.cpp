@@ -6,6 +6,7 @@
 #include "core/ingest/project/remembered.h"
 #include "core/io/credential_files.h"
 #include "core/io/encoding.h"
+#include "core/platform/confinement.h"
 #include "core/platform/files.h"
 #include "core/platform/folders.h"
 
@@ -20,22 +21,19 @@ namespace fs = std::filesystem;
 /// A folder of more is a data set.
 constexpr std::size_t mostNames = 20'000;
 
-bool isWithin(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 bool holdsAny(const fs::path& folder, Words names) {
     std::error_code absent;
     return std::ranges::any_of(names, [&](std::string_view name) { return fs::exists(folder / name, absent); });
 }
 
-/// Someone's home, what holds one, and folders such as `/tmp` in which everyone keeps things.
+/// Someone's home, what holds one, and folders such as `/tmp` in which everyone keeps things. Also all that
+/// is above the roots of a confined process.
 bool isTooWide(const fs::path& folder) {
     std::error_code failure;
     const fs::path home = fs::canonical(environmentVariable("HOME"), failure);
     const bool isShared = (fs::status(folder, failure).permissions() & fs::perms::sticky_bit) != fs::perms::none;
-    return !folder.has_relative_path() || isWithin(home, folder) || isShared || folder == "/root" ||
-           folder == "/home" || folder.parent_path() == "/home";
+    return !folder.has_relative_path() || !isWithinConfinement(folder) || isWithin(home, folder) || isShared ||
+           folder == "/root" || folder == "/home" || folder.parent_path() == "/home";
 }
 
 bool isTopOfProject(const fs::path& folder) {

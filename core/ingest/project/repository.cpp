@@ -1,5 +1,7 @@
 #include "core/ingest/project/repository.h"
 
+#include "core/platform/confinement.h"
+
 #include "core/ingest/project/places.h"
 #include "core/io/credential_files.h"
 
@@ -41,6 +43,9 @@ Repository::Repository(const std::filesystem::path& top) {
     git_repository* opened = nullptr;
     if (isReady && git_repository_open_ext(&opened, top.c_str(), GIT_REPOSITORY_OPEN_NO_SEARCH, nullptr) == 0)
         m_repository.reset(opened, git_repository_free);
+    // A worktree's `.git` only points to the repository.
+    if (m_repository && !isWithinConfinement(git_repository_commondir(opened)))
+        m_repository.reset();
 }
 
 std::string Repository::commitAt(std::int64_t time) const {

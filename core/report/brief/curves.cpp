@@ -2,6 +2,7 @@
 #include "core/base/phrases.h"
 #include "core/base/strings.h"
 #include "core/report/brief/sections.h"
+#include "core/report/memory_sections.h"
 #include "core/series/profile.h"
 #include "core/series/roles.h"
 
@@ -79,8 +80,10 @@ std::string inFigures(const Series& series, const Profile& profile, bool isWhole
 
 DraftSection curvesAndMemory(const Run& run) {
     DraftSection section{.title = "Curves and memory", .share = 5};
-    if (!run.memory.summary.empty())
-        section.state("GPU memory: " + run.memory.summary, 1, longestCurve);
+    int memoryTurn = 0;
+    for (const Section& part : {memorySection(run, false), budgetSection(run, true)})
+        for (const Block& block : part.blocks)
+            section.state(plainTextOf(block.spans), memoryTurn++, longestCurve);
     std::vector<Metric> metrics = metricsOf(run);
     std::erase_if(metrics, [](const Metric& metric) { return metric.duplicate; });
     std::ranges::stable_sort(metrics, {}, [&](const Metric& metric) {

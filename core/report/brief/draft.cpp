@@ -22,8 +22,8 @@ bool isInsideCharacter(char byte) {
 }
 
 /// A message's point is at its start, or after a long dump at its end.
-std::string oneLineOf(std::string_view raw, std::size_t longest) {
-    std::string text = collapseSpaces(printable(raw));
+std::string oneLineOf(std::string_view raw, std::size_t longest, bool keepsSpaces = false) {
+    std::string text = keepsSpaces ? replaceAll(printable(raw), "\n", " ") : collapseSpaces(printable(raw));
     if (text.size() <= longest)
         return text;
     std::string_view end = std::string_view(text).substr(text.size() - (longest / 3));
@@ -107,7 +107,7 @@ AssistantBrief fitted(const std::string& preamble, std::vector<DraftSection> sec
     for (DraftSection& section : sections) {
         for (DraftLine& line : section.lines) {
             line.file = oneLineOf(line.file, longestFileName);
-            line.text = oneLineOf(line.text, std::min(line.longest, longestLine));
+            line.text = oneLineOf(line.text, std::min(line.longest, longestLine), line.isSource);
         }
         selections.emplace_back(std::move(section));
     }

@@ -15,6 +15,7 @@ struct DraftLine {
     int turn = 0; ///< Lower ones get their place first; among equals, earlier ones.
     std::size_t longest = usualLength;
     std::int64_t repeats = 0; ///< How many lines like it are left out.
+    bool isSource = false;    ///< Its indentation means something.
 };
 
 struct DraftSection {

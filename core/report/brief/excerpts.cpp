@@ -193,14 +193,14 @@ std::vector<DraftLine> warningsAndErrors(const Run& run) {
 } // namespace
 
 DraftSection linesBefore(const Run& run) {
-    DraftSection section{.title = "Lines before the failure", .share = 14, .isRawLog = true};
+    DraftSection section{.title = "Lines before the failure", .share = 13, .isRawLog = true};
     if (const std::optional<Stretch> log = stretchBeforeFailure(run))
         section.lines = lastLinesOf(run, *log, mostLinesOfAnExcerpt);
     return section;
 }
 
 DraftSection endsOfLogs(const Run& run) {
-    DraftSection section{.title = "How each log ends", .share = 13, .isRawLog = true};
+    DraftSection section{.title = "How each log ends", .share = 11, .isRawLog = true};
     const std::optional<Stretch> before = stretchBeforeFailure(run);
     const std::vector<LikeEnds> ends = endsOf(run);
     for (auto [log, others] : ends | std::views::take(mostEndsShown)) {
@@ -219,7 +219,7 @@ DraftSection endsOfLogs(const Run& run) {
 }
 
 DraftSection notableLines(const Run& run) {
-    DraftSection section{.title = "Other lines of note", .share = 9, .isRawLog = true};
+    DraftSection section{.title = "Other lines of note", .share = 7, .isRawLog = true};
     const auto add = [&](DraftLine line) {
         const bool isNew = std::ranges::none_of(section.lines, [&](const DraftLine& other) {
             return other.file == line.file && other.line == line.line && other.text == line.text;

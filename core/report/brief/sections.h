@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/model/comparison.h"
+#include "core/model/ranks.h"
 #include "core/report/brief/draft.h"
+#include "core/report/page.h"
 
 /// What each section of a brief would say, given room. Only the last holds a judgement of the cause.
 namespace runsleuth::brief {
@@ -11,6 +13,9 @@ DraftSection rootTraceback(const Run& run);
 DraftSection otherErrors(const Run& run);
 /// The folders of installed packages that frames are shown without.
 std::vector<std::string> packageFoldersOf(const Run& run);
+
+// In ranks.cpp.
+DraftSection whatRanksDid(const RankReport& report);
 
 // In excerpts.cpp.
 DraftSection linesBefore(const Run& run);
@@ -25,6 +30,7 @@ DraftSection changes(const Comparison& comparison);
 DraftSection curvesAndMemory(const Run& run);
 
 // In statements.cpp.
+std::string plainTextOf(const Spans& spans);
 DraftSection situation(const Run& run);
 DraftSection whatWasTried(const Run& run);
 DraftSection ownVerdict(const Run& run);

@@ -65,6 +65,11 @@ void addVersions(DraftSection& section, const Run& run) {
         if (!version.empty() && !run.environment.facts.contains(name))
             (PatternTable::named("packages/training").foundIn(name) ? main : others).push_back(name + " " + version);
     section.state("Versions: " + (main.empty() ? "not recorded" : join(main, ", ")), Versions, longestList);
+    std::vector<std::string> inferred;
+    for (const auto& [name, range] : run.environment.inferred)
+        inferred.push_back(name + " " + range);
+    if (!inferred.empty())
+        section.state("Not recorded, but inferred from the traceback: " + join(inferred, "; "), Versions);
     if (!others.empty())
         section.state("Other packages: " + join(others, ", "), OtherPackages, longestList);
     const std::vector<std::string> folders = packageFoldersOf(run);
@@ -77,7 +82,7 @@ void addVersions(DraftSection& section, const Run& run) {
 } // namespace
 
 DraftSection settingsAndVersions(const Run& run, std::size_t settingsWithheld) {
-    DraftSection section{.title = "Settings and versions", .share = 12};
+    DraftSection section{.title = "Settings and versions", .share = 11};
     addVersions(section, run);
     if (settingsWithheld > 0)
         section.state(fmt::format("Withheld as private or beside the point: {}.",

@@ -31,14 +31,14 @@ std::string filesOf(const Run& run) {
            (files.size() > names.size() ? " and more" : "");
 }
 
+} // namespace
+
 std::string plainTextOf(const Spans& spans) {
     std::string text;
     for (const Span& span : spans)
         text += span.text;
     return text;
 }
-
-} // namespace
 
 DraftSection situation(const Run& run) {
     DraftSection section{.title = "Situation", .share = 6};

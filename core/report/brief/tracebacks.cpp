@@ -122,7 +122,7 @@ const TracebackGroup* rootOf(const Run& run) {
 } // namespace
 
 DraftSection rootTraceback(const Run& run) {
-    DraftSection section{.title = "Root traceback", .share = 24};
+    DraftSection section{.title = "Root traceback", .share = 22};
     if (const TracebackGroup* root = rootOf(run)) {
         if (!root->ranks.empty() || root->copies > 1)
             section.state(captionOf(*root), 1);
@@ -134,13 +134,13 @@ DraftSection rootTraceback(const Run& run) {
         const Excerpt near = excerpt->nearItsFrame();
         section.state(fmt::format("The user's source around line {} of {}:", near.frameLine, near.file), 1);
         for (int number = near.firstLine; const std::string& line : near.lines)
-            section.state(fmt::format("{}: {}", number++, line), 1);
+            section.lines.push_back({.text = fmt::format("{}: {}", number++, line), .turn = 1, .isSource = true});
     }
     return section;
 }
 
 DraftSection otherErrors(const Run& run) {
-    DraftSection section{.title = "Other ranks and other errors", .share = 10};
+    DraftSection section{.title = "Other errors, on any rank", .share = 7};
     int turn = 0;
     for (const TracebackGroup& group : run.tracebacks | std::views::take(mostOtherErrors)) {
         if (&group == rootOf(run))
