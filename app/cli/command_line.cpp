@@ -220,8 +220,8 @@ private:
         app->add_option("--exec", arguments.program, "Run this for each event, with its JSON on standard input")
             ->type_name("PROGRAM");
 
-        app = add(m_app, "record", "Run a job as it would run alone, and keep the evidence", recordCommand,
-                  "record -o runs/exp-13 -- python train.py --lr 3e-4");
+        app = add(m_app, "record", "Run the command after -- as it would run alone, and keep the evidence",
+                  recordCommand, "record -o runs/exp-13 -- python train.py --lr 3e-4");
         app->add_option("-o,--output", arguments.output, "The run's folder; a new one in recorded-runs/ unless given")
             ->type_name("DIR");
     }

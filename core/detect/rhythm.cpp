@@ -97,7 +97,7 @@ Rhythm rhythmOfGaps(std::vector<Gap> gaps) {
 
 /// From the time of a step, as the program measured it.
 Rhythm rhythmOfStepTimes(const AttemptFacts& attempt, const Series& times) {
-    const std::optional<double> unit = secondsPerUnit(split(times.unit.empty() ? times.name : times.unit, '/').front());
+    const std::optional<double> unit = secondsPerUnit(times.unit);
     const std::vector<Point> points = profileOf(attempt.records, times, attempt.scope.get()).tail;
     if (!unit || abscissaOf(times) != Abscissa::Step || points.size() <= fewestGaps || !(medianOf(points) > 0))
         return {};

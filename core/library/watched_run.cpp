@@ -145,9 +145,8 @@ void WatchedRun::tellCourse(const WatchEvent& draft, std::vector<WatchEvent>& ev
     } else if (m_state != State::Unknown && m_told.insert(Kind::Stalled).second) {
         const std::string silence = readableDuration(std::round(activity.silentSeconds.value_or(0)));
         events.push_back(eventOf(draft, Kind::Stalled,
-                                 fmt::format("Nothing has been written for {}{}.{}", silence,
-                                             place.empty() ? "" : "; the records stop" + place,
-                                             draft.run.cause.empty() ? "" : " " + draft.run.summary)));
+                                 fmt::format("Nothing has been written for {}{}.", silence,
+                                             place.empty() ? "" : "; the records stop" + place)));
     }
     // Each is told once, since an estimate near the line crosses it again and again.
     for (const Forecast& forecast : activity.forecasts)

@@ -12,6 +12,8 @@ namespace {
 constexpr std::int64_t second = 1'000'000;
 /// Looks that find nothing take this share of a core at most, and those at the run in focus as much again.
 constexpr double idleShare = 0.004;
+/// A login costs far more than a listing, and would otherwise come only about once a minute.
+constexpr double remoteIdleShare = 0.008;
 /// Reading what is new may take this share.
 constexpr double busyShare = 0.1;
 /// Each look at another machine is a login there.
@@ -30,6 +32,15 @@ bool isRemote(const RunEntry& entry) {
 bool isRemote(const std::string& path) {
     std::error_code absent;
     return RemotePath::parse(path) && !std::filesystem::exists(path, absent);
+}
+
+/// Some rules explain a log by the line that it has long been silent at, so the stored verdict may be too early.
+void addPresentVerdict(WatchEvent& stall, Library& library) {
+    const RunPtr run = library.load(stall.run.id);
+    stall.run.cause = run->cause();
+    stall.run.summary = run->verdict;
+    if (!run->diagnoses.empty())
+        stall.verdict += " " + run->verdict;
 }
 
 RunPtr withPulse(const RunPtr& run, const Pulse& pulse) {
@@ -131,8 +142,9 @@ void Watcher::check(Place& place, std::int64_t now, const Task& task, News& news
             news.troubles.push_back({.place = name, .message = error.what()});
     }
     const double sharers = place.isFocus ? 1 : static_cast<double>(m_places.size());
-    const double rest = (processorSeconds() - before) * sharers / (hasChanged ? busyShare : idleShare);
     const bool isFar = place.path.empty() ? isRemote(place.entries.front()) : isRemote(place.path);
+    const double whenIdle = isFar ? remoteIdleShare : idleShare;
+    const double rest = (processorSeconds() - before) * sharers / (hasChanged ? busyShare : whenIdle);
     place.due =
         now + std::llround(std::clamp(rest, isFar ? shortestRemoteRestSeconds : 0, longestRestSeconds) * second);
 }
@@ -161,6 +173,8 @@ void Watcher::judge(Place& place, std::int64_t now, RunPtr whole, News& news) {
             place.runs.try_emplace(entry.id, entry, now, place.addedAt - newsLater, m_stallAfter).first->second;
         const Activity::State before = run.state();
         for (WatchEvent& event : run.see(entry, now)) {
+            if (event.kind == WatchEvent::Kind::Stalled)
+                addPresentVerdict(event, m_library);
             // Paths that overlap hold the same run.
             const auto isOwner = [&](const Place& other) {
                 return std::ranges::count(other.entries, entry.id, &RunEntry::id) > 0;

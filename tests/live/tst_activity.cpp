@@ -89,7 +89,8 @@ private Q_SLOTS:
             "loss=2.0]",
             160);
         row("a step's time",
-            "max_steps: 40\nstep 10 loss 3 ms/batch 500\nstep 20 loss 2.5 ms/batch 500\nstep 30 loss 2 ms/batch 500\n",
+            "max_steps: 40\nstep 10 loss 3 step_time=500ms\nstep 20 loss 2.5 step_time=500ms\nstep 30 loss 2 "
+            "step_time=500ms\n",
             5);
         row("a bare time",
             "max_steps: 40\nstep 10 loss 3 time: 9s\nstep 20 loss 2.5 time: 8s\nstep 30 loss 2 time: 9s\n", -1);

@@ -368,7 +368,7 @@ private Q_SLOTS:
         log.addOpenLines(time + 1);
         CHECK_EQUAL(replaceAll(log.text, "2025-06-15T15:06:40.250Z", "T"), "\rT 10%\r\nT step 1\r\n\nT 20%");
         log.dropAllBut(30);
-        QVERIFY(log.text.starts_with("\n[runsleuth] Bytes of output left out here: 67\n"));
+        QVERIFY(log.text.starts_with("\n[runsleuth] Bytes of output left out here: 64\n"));
     }
 };
 

@@ -103,6 +103,16 @@ private Q_SLOTS:
         CHECK_EQUAL(watch.after(1500), Told{"job stalled"});
     }
 
+    void aStallSaysWhatTheLogStopsAt() {
+        // Rules that go by silence are applied with the real clock, by which this log is old.
+        Watch watch;
+        writeAt(watch.box, "runs/job/train.log", isoTime(at(0)) + " NCCL version 2.21.5+cuda12.4\n", 0);
+        watch.begin();
+        CHECK_EQUAL(watch.after(4000), Told{"job stalled"});
+        CHECK_EQUAL(watch.news.events[0].run.cause, "stalled");
+        CHECK_HAS(watch.news.events[0].verdict, watch.news.events[0].run.summary);
+    }
+
     void aLongEvaluationRaisesNoAlarm() {
         Watch watch(10);
         watch.now = 3800;
@@ -180,14 +190,16 @@ private Q_SLOTS:
         // It stops itself, so that it is silent only then.
         job.start("/bin/sh", {"-c", "echo step 1 loss 2.5; echo step 2 loss 2.4; kill -STOP $$; "
                                     "echo step 3 loss 2.3; echo Training complete"});
+        QVERIFY(job.waitForStarted());
         const auto watch = box.start({"watch", "runs", "--json", "--stall-after", "1", "--exec", "./hook"});
         const nlohmann::json stalled = nextEvent(*watch);
         CHECK_EQUAL(stalled["event"], "stalled");
         CHECK_EQUAL(stalled["run"]["name"], odd);
-        const auto isOver = [&] {
-            return ::kill(static_cast<int>(job.processId()), SIGCONT) != 0 || job.waitForFinished(100);
-        };
-        QTRY_VERIFY_WITH_TIMEOUT(isOver(), 60'000);
+        // A slow shell may not have stopped yet.
+        const auto process = static_cast<int>(job.processId());
+        do
+            ::kill(process, SIGCONT);
+        while (!job.waitForFinished(100) && job.state() == QProcess::Running);
         nlohmann::json last = nextEvent(*watch);
         while (last.is_object() && last["event"] != "completed")
             last = nextEvent(*watch);
