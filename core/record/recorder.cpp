@@ -14,7 +14,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace runsleuth {

@@ -4,6 +4,8 @@
 #include "core/patterns/table.h"
 #include "core/report/private_text.h"
 
+#include <algorithm>
+
 namespace runsleuth {
 
 namespace {
