@@ -59,6 +59,8 @@ PlotStack::PlotStack(const Requests& requests, Viewpoint& viewpoint, bool smooth
     resetPlot(m_plot);
     m_plot->setObjectName("Plot");
     m_plot->setAccessibleName("Plot");
+    // On a tab that was never shown it would have no area, and QCustomPlot complains at every replot.
+    m_plot->setMinimumSize(1, 1);
     m_axis->addItems({"Step", "Elapsed time", "Wall time"});
     m_axis->setAccessibleName("Horizontal axis");
     m_jump->hide();

@@ -107,7 +107,6 @@ SnapshotView::SnapshotView()
 QWidget* SnapshotView::flamesTab() {
     m_libraryFrames->setObjectName("Library frames");
     auto* hint = new QLabel("Click a box to widen it, and the top one to go back.");
-    hint->setEnabled(false);
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* bar = new QHBoxLayout;
     bar->addWidget(hint, 1);
