@@ -1,10 +1,21 @@
 #include "core/model/memory_trace.h"
 
+#include "core/base/search.h"
 #include "core/base/time.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace runsleuth {
+
+namespace {
+
+/// With a model from a library, the user's one line `trainer.train()` would hold everything, and say nothing.
+bool canBeSite(const Frame& frame) {
+    return frame.own || (frame.function == "forward" && !containsAny(frame.file, {"/torch/", "\\torch\\"}));
+}
+
+} // namespace
 
 std::vector<std::int32_t> MemoryTrace::blocksByEvent() const {
     std::vector<std::int32_t> byEvent(static_cast<std::size_t>(lastEvent()) + 1, -1);
@@ -24,11 +35,10 @@ std::int64_t MemoryTrace::timeOf(std::int64_t event) const {
 }
 
 std::optional<std::uint32_t> MemoryTrace::siteFrameOf(std::uint32_t stack) const {
-    std::optional<std::uint32_t> site;
-    for (const std::uint32_t frame : stacks[stack])
-        if (!site || frames[frame].own || !frames[*site].own)
-            site = frame;
-    return site;
+    for (const std::uint32_t frame : std::views::reverse(stacks[stack]))
+        if (canBeSite(frames[frame]))
+            return frame;
+    return stacks[stack].empty() ? std::nullopt : std::optional(stacks[stack].back());
 }
 
 } // namespace runsleuth

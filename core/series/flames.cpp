@@ -19,13 +19,14 @@ public:
     void add(const StackUse& use, bool libraryFrames) {
         const std::vector<std::uint32_t>& frames = m_trace.stacks[use.stack];
         const std::optional<std::uint32_t> site = m_trace.siteFrameOf(use.stack);
-        const bool hasOwnCode = site && m_trace.frames[*site].own;
+        const bool hasOwnCode =
+            std::ranges::any_of(frames, [&](std::uint32_t frame) { return m_trace.frames[frame].own; });
         std::size_t node = 0;
         count(node, use, hasOwnCode);
         if (frames.empty())
             count(childOf(node, std::nullopt, use.stack, true), use, false);
         for (const std::uint32_t& frame : frames) {
-            if (!libraryFrames && hasOwnCode && !m_trace.frames[frame].own && &frame != &frames.back())
+            if (!libraryFrames && hasOwnCode && !m_trace.frames[frame].own && frame != site && &frame != &frames.back())
                 continue;
             node = childOf(node, frame, use.stack, frame == site);
             count(node, use, hasOwnCode);

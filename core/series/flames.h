@@ -16,7 +16,7 @@ struct Flame {
 };
 
 /// What is alive at a moment, by stack. Each box comes before those below it, and own code is leftmost. Without
-/// `libraryFrames`, a stack is its own frames and the one that allocated.
+/// `libraryFrames`, a stack is its own frames, its call site and the one that allocated.
 std::vector<Flame> flamesAt(const TraceIndex& index, std::int64_t event, bool libraryFrames);
 
 } // namespace runsleuth

@@ -134,6 +134,15 @@ private Q_SLOTS:
         CHECK_EQUAL(run->snapshot->peakBytes, 1536);
     }
 
+    void aLibrarysModelIsSplitByItsOwnLines() {
+        const Frames at;
+        const SampleFrame llama{"/env/site-packages/transformers/modeling_llama.py", 71, "forward"};
+        const SampleFrame layer{"/env/site-packages/torch/nn/modules/linear.py", 125, "forward"};
+        const RunPtr run = runOf(
+            snapshotOf(Pickler::Python, {}, {{{"alloc", 0, kib, {&layer, &at.call, &llama, &at.call, &at.main}}}}));
+        CHECK_EQUAL(linesOf(run->snapshot->holders), Lines{"1 modeling_llama.py:71 in forward"});
+    }
+
     void aSnapshotThatIsCutShortGivesOnlyItsEnd() {
         for (const Pickler pickler : picklers) {
             const std::string whole = training({.pickler = pickler, .hasStacks = false});
