@@ -21,13 +21,13 @@ bool mayBeHandWritten(const FileFacts& file) {
 }
 
 /// It lies among the code, and lacks the small packages that every environment has and nobody asks for.
-bool isWishList(const FileFacts& file, const Scope& scope) {
-    const auto isCode = [&](const Part& part) {
-        return endsWithAny(part.file->path, {".py", ".git/", "pyproject.toml"}) &&
-               part.file->path.starts_with(folderOf(file.path));
+bool isWishList(const FileFacts& file, const std::vector<FileFacts>& files) {
+    const auto isCode = [&](const FileFacts& other) {
+        return endsWithAny(other.path, {".py", ".git/", "pyproject.toml"}) &&
+               other.path.starts_with(folderOf(file.path));
     };
     const auto isListed = [&](const char* name) { return file.packages.contains(name); };
-    return std::ranges::any_of(scope.parts(), isCode) &&
+    return std::ranges::any_of(files, isCode) &&
            std::ranges::none_of(std::array{"typing-extensions", "certifi", "markupsafe", "six", "libgcc-ng"}, isListed);
 }
 
@@ -90,7 +90,7 @@ void findFrameworks(const Scope& scope, const std::set<std::string>& framePaths,
 
 } // namespace
 
-Environment environmentOf(const Scope& scope) {
+Environment environmentOf(const Scope& scope, const std::vector<FileFacts>& files) {
     Environment environment;
     for (const Part& part : scope.parts()) {
         for (const auto& [key, value] : part.file->environment)
@@ -108,7 +108,7 @@ Environment environmentOf(const Scope& scope) {
     }
     readFacts(scope, environment);
     for (const Part& part : scope.parts())
-        if (mayBeHandWritten(*part.file) && !isWishList(*part.file, scope))
+        if (mayBeHandWritten(*part.file) && !isWishList(*part.file, files))
             for (const auto& [name, version] : part.file->packages)
                 if (environment.version(name).empty())
                     environment.packages[name] = version;

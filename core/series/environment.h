@@ -6,6 +6,7 @@
 namespace runsleuth {
 
 /// Versions, hardware and frameworks, from dumps, banners, frames and trackers. `gpu_memory` is in bytes.
-Environment environmentOf(const Scope& scope);
+/// `files` are all of the run's, with those that were skipped.
+Environment environmentOf(const Scope& scope, const std::vector<FileFacts>& files = {});
 
 } // namespace runsleuth

@@ -57,8 +57,8 @@ std::vector<AttemptFacts> attemptsOf(const Records& records, const std::vector<A
     std::vector<std::shared_ptr<const Scope>> scopes;
     for (std::vector<Part>& parts : splitAttempts(records.files))
         scopes.push_back(std::make_shared<const Scope>(std::move(parts)));
-    const Environment ofTheRun =
-        scopes.size() == 1 ? environmentOf(*scopes.back()) : environmentOf(Scope(wholeFiles(records.files)));
+    const Environment ofTheRun = scopes.size() == 1 ? environmentOf(*scopes.back(), records.files)
+                                                    : environmentOf(Scope(wholeFiles(records.files)), records.files);
     const std::vector<MemoryTrack> tracks = memoryTracks(records);
 
     std::vector<AttemptFacts> attempts;
