@@ -95,6 +95,12 @@ private Q_SLOTS:
         CHECK_EQUAL(report.tracks.size(), 0U);
     }
 
+    void aFigurePrintedOnceIsNotARanksLastStep() {
+        const RankReport report = reportOn({{"train.log", "[rank0]: step=1 lr=0.1 grad_norm=2.5\n" + steps(1, 9)}});
+        CHECK_EQUAL(report.tracks.at(0).lastStep, std::nullopt);
+        CHECK_EQUAL(report.unlabelled.value().lastStep, 9);
+    }
+
     void anEarlierLaunchHasItsOwnRanks() {
         reportOn({{"nohup.out", "nohup: ignoring input\n" + timedSteps(4, 1, 5, evenPace) +
                                     traceback("KeyError: 'a'", "[rank3]: ") + "nohup: ignoring input\n" +

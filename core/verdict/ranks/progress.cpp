@@ -172,10 +172,14 @@ void addProgress(const RankSources& sources, RankReport& report, const Task& tas
         return std::tuple(abscissaOf(*series) == Abscissa::Step, series->last.at.step, series->last.at.time != unknown,
                           series->count);
     };
+    // A figure that a rank prints once, as Megatron does its memory, says nothing of how far it came.
+    const auto isProgress = [](std::optional<int> rank, const Series& series) {
+        return (rank && series.count > 1) || roleOf(series) == Role::Loss;
+    };
     std::map<std::optional<int>, const Series*> furthest;
     for (const auto& [rank, series] : all)
         if (const Series*& best = furthest[rank];
-            (rank || roleOf(*series) == Role::Loss) && (best == nullptr || worth(series) > worth(best)))
+            isProgress(rank, *series) && (best == nullptr || worth(series) > worth(best)))
             best = series;
     for (const auto& [rank, series] : furthest) {
         task.throwIfCancelled();

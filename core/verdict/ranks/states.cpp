@@ -46,10 +46,14 @@ std::string noteOnSuspect(const RankSources& sources, const RankReport& report, 
 /// A timeout's message says for how long the rank had waited.
 std::int64_t startOfWait(const RankTrack& track) {
     static const Pattern length(R"((?:ran for|Timed out waiting) (\d{1,10}) ?(?:milliseconds|ms))");
-    for (const RankEvent& event : track.events)
-        if (const auto parts = length.groups(event.text); !parts.empty() && event.at.time != unknown)
-            return std::max(event.at.time - (parseInteger(parts[1]).value_or(0) * 1000),
-                            track.progress.empty() ? unknown : track.progress.back().time);
+    const std::int64_t lastStep = track.progress.empty() ? unknown : track.progress.back().time;
+    for (const RankEvent& event : track.events) {
+        const auto parts = length.groups(event.text);
+        if (parts.empty() || event.at.time == unknown)
+            continue;
+        const std::int64_t start = event.at.time - (parseInteger(parts[1]).value_or(0) * 1000);
+        return event.timeIsStated || lastStep == unknown ? std::max(start, lastStep) : lastStep;
+    }
     return unknown;
 }
 
