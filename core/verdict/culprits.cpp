@@ -60,7 +60,7 @@ std::optional<int> rankThatExitedFirst(const Outcome& outcome, bool hasOwnFailur
     std::vector<int> ranks;
     for (const auto& [rank, listed] : roster.exits())
         if (listed.exit->code != endedBySigterm && listed.exit->handling == RankExit::Handling::None &&
-            !hasComplained(outcome.complaints, rank))
+            !hasComplained(outcome.complaints, rank) && !(outcome.hang.timedOut && outcome.hang.waits.contains(rank)))
             ranks.push_back(rank);
     if (ranks.empty())
         return std::nullopt;

@@ -95,6 +95,11 @@ private Q_SLOTS:
         CHECK_EQUAL(report.tracks.size(), 0U);
     }
 
+    void aListOfLayersIsNoListOfRanks() {
+        const std::string layers = "     0: Embedding\n     1: Block\n     2: Block\n     0: Embedding\n    32: Head\n";
+        CHECK_EQUAL(reportOn({{"train.log", layers + timedSteps(2, 1, 4, evenPace)}}).tracks.size(), 2U);
+    }
+
     void aFigurePrintedOnceIsNotARanksLastStep() {
         const RankReport report = reportOn({{"train.log", "[rank0]: step=1 lr=0.1 grad_norm=2.5\n" + steps(1, 9)}});
         CHECK_EQUAL(report.tracks.at(0).lastStep, std::nullopt);

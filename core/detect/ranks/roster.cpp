@@ -14,6 +14,13 @@ constexpr int mostRanksOfANode = 8;
 /// A higher number is taken for something other than a rank, so that one stray line does not make a vast job.
 constexpr int mostRanks = 131'072;
 
+/// `  32: float16_to_fp32` in a list of layers looks like a line with srun's label, but is the only one of its number.
+bool isAnItemOfAList(const FileFacts& file, const RankTrail& trail) {
+    const NotedLine* const line = notedLineAt(file, trail.first.line);
+    return trail.first.line == trail.last.line && line != nullptr && line->text.starts_with(' ') &&
+           isDigit(charAt(trimLeft(line->text), 0));
+}
+
 /// Ray's label is `Worker pid=1, ip=10.0.0.2`, without the address on the head node.
 std::string hostInLabel(std::string_view label) {
     if (!contains(label, "pid="))
@@ -55,7 +62,8 @@ void Roster::countRanks(const Scope& scope) {
     for (const Part& part : scope.parts()) {
         const FileFacts& file = *part.file;
         for (const RankTrail& trail : file.trails)
-            if (trail.first.line <= part.lastLine && std::max(trail.first.line, trail.last.line) >= part.firstLine)
+            if (trail.first.line <= part.lastLine && std::max(trail.first.line, trail.last.line) >= part.firstLine &&
+                !isAnItemOfAList(file, trail))
                 see(rankOf(part, trail.rank));
         for (const Series& series : file.series)
             if (const std::optional<int> rank = rankOf(part, series.rank);
