@@ -47,7 +47,7 @@ add_layer(detect PUBLIC series PRIVATE syntax)
 
 add_layer(transcript PUBLIC model patterns PRIVATE detect formats Threads::Threads)
 
-add_layer(knowledge PUBLIC io patterns PRIVATE index built_in_knowledge)
+add_layer(knowledge PUBLIC io patterns PRIVATE index built_in_knowledge PkgConfig::libisal)
 
 add_layer(verdict PUBLIC detect knowledge PRIVATE console)
 

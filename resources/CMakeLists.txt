@@ -1,6 +1,6 @@
 # Builds the data files into the program, so that it runs from any folder.
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     causes.json console/* examples/* icons/* patterns/*)
+     causes.json console/* examples/* icons/* patterns/* releases/*)
 list(SORT files)
 
 set(symbols "")

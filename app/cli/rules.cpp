@@ -34,6 +34,7 @@ int checkRulesCommand(const Arguments& arguments) {
             print(printable(problem) + "\n");
         print(counted(std::ssize(knowledge.allRules()), "rule") + ", " + counted(result.samples, "sample") + ", " +
               counted(std::ssize(result.problems), "problem") + "\n");
+        print(printable("Release index of " + knowledge.releases->date() + ": " + knowledge.releases->origin()) + "\n");
     }
     return result.problems.empty() ? Done : Unusable;
 }

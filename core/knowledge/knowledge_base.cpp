@@ -41,6 +41,19 @@ Origin originOf(const DataFile& file, const Json& document) {
             }};
 }
 
+void takeNewerReleases(const std::filesystem::path& path, KnowledgeBase& base) {
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+        return;
+    try {
+        const std::shared_ptr<const ReleaseIndex> index = ReleaseIndex::fromFile(path);
+        if (index->date() < base.releases->date())
+            throw Error("it is of " + index->date() + ", so the one of " + base.releases->date() + " is used");
+        base.releases = index;
+    } catch (const Error& error) {
+        base.problems.push_back(path.string() + ": " + error.what());
+    }
+}
+
 } // namespace
 
 const std::map<std::string, std::string>& causes() {
@@ -72,6 +85,10 @@ KnowledgeBase KnowledgeBase::load(const std::vector<std::filesystem::path>& fold
     for (const std::filesystem::path& folder : folders)
         for (const DataFile& file : dataFilesIn(folder, base.problems))
             base.add(file);
+    for (const std::filesystem::path& folder : folders)
+        takeNewerReleases(folder / "releases.index", base);
+    base.version =
+        hexHashOf(base.version + base.releases->fingerprint() + hexHashOf(resource("releases/companions.json")));
     return base;
 }
 

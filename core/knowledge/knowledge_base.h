@@ -2,6 +2,7 @@
 
 #include "core/io/data_files.h"
 #include "core/knowledge/lever.h"
+#include "core/knowledge/releases/release_index.h"
 #include "core/knowledge/rule.h"
 
 #include <memory>
@@ -20,8 +21,9 @@ class KnowledgeBase {
 public:
     std::vector<std::string> problems; ///< Of a team's files. Each names a file, a field and a reason.
     std::string version;               ///< Changes with any rule, so that stored verdicts are worked out again.
+    std::shared_ptr<const ReleaseIndex> releases = ReleaseIndex::builtIn();
 
-    /// Adds the rules in those of the folders that exist.
+    /// Adds the rules in those of the folders that exist, and takes a `releases.index` there that is no older.
     static KnowledgeBase load(const std::vector<std::filesystem::path>& folders = {});
     /// Adds a team's file. A broken rule becomes a problem, and the others still load.
     void add(const DataFile& file);

@@ -26,6 +26,7 @@ struct Condition {
         Relation,
         Before,
         StopsAt,
+        ReleaseIndex,
         Cause,
         Any,
         All,
@@ -104,10 +105,10 @@ struct Rule {
 };
 
 /// In the order of `Condition::Kind`.
-inline constexpr std::array<std::string_view, 22> conditionNames{
-    "exception", "line",     "frame",       "last_frame", "own_frame", "raised_by", "phase", "framework",
-    "package",   "setting",  "environment", "finding",    "moment",    "stack",     "code",  "relation",
-    "before",    "stops_at", "cause",       "any",        "all",       "not"};
+inline constexpr std::array<std::string_view, 23> conditionNames{
+    "exception", "line",     "frame",         "last_frame", "own_frame", "raised_by", "phase", "framework",
+    "package",   "setting",  "environment",   "finding",    "moment",    "stack",     "code",  "relation",
+    "before",    "stops_at", "release_index", "cause",      "any",       "all",       "not"};
 inline constexpr std::array<std::string_view, 4> levelNames{"decisive", "specific", "symptom", "general"};
 
 } // namespace runsleuth

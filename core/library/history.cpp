@@ -182,6 +182,7 @@ std::optional<RunEntry> mostSimilarSuccess(const Run& run, const Store& store) {
     std::erase_if(entries, [&](const RunEntry& entry) {
         return entry.status != Status::Completed || !entry.cause.empty() || entry.id == run.entry.id;
     });
+    std::ranges::stable_sort(entries, std::greater<>(), &RunEntry::loggedTime); // Of equals, the latest wins.
     std::ranges::stable_sort(entries, std::greater<>(), [&](const RunEntry& entry) {
         return std::ranges::mismatch(entry.path, run.entry.path).in1 - entry.path.begin();
     });

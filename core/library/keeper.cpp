@@ -11,6 +11,7 @@
 #include "core/library/restarts.h"
 #include "core/platform/host.h"
 #include "core/store/segment_writer.h"
+#include "core/verdict/advice/release_adviser.h"
 #include "core/verdict/diagnose.h"
 
 #include <fmt/core.h>
@@ -262,7 +263,29 @@ RunPtr Keeper::withHistory(Run run) const {
             run.notices.push_back(fmt::format("Launch {} cannot be compared: {}", *failed + 1, damage.what()));
         }
     }
+    if (!run.diagnoses.empty() && pointsToVersions(run.diagnoses.front()))
+        if (const std::optional<Run> worked = lastRunThatWorked(run, launches))
+            addVersionsThatWorked(run, *worked, *m_knowledge.releases);
     return std::make_shared<const Run>(std::move(run));
+}
+
+std::optional<Run> Keeper::lastRunThatWorked(const Run& run, const std::vector<StoredLaunch>& launches) const {
+    const auto diagnosedAt = [this](const RunEntry& entry, const std::vector<StoredLaunch>& all, std::size_t index) {
+        Run worked = diagnosedLaunch(entry, all.at(index),
+                                     index + 1 == all.size() || all[index + 1].recording != all[index].recording);
+        worked.launch = static_cast<int>(index) + 1;
+        return worked;
+    };
+    try {
+        for (auto index = static_cast<std::size_t>(run.launch - 1); index-- > 0;)
+            if (launches[index].launch.status == Status::Completed && launches[index].launch.cause.empty())
+                return diagnosedAt(run.entry, launches, index);
+        const std::optional<RunEntry> other = mostSimilarSuccess(run, *m_store);
+        const std::vector<StoredLaunch> theirs = other ? m_store->launches(other->id) : std::vector<StoredLaunch>();
+        return other && !theirs.empty() ? std::optional(diagnosedAt(*other, theirs, theirs.size() - 1)) : std::nullopt;
+    } catch (const DamagedRun&) {
+        return std::nullopt; // That run says so when it is opened; this one's advice stands without it.
+    }
 }
 
 } // namespace runsleuth

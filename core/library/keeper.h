@@ -56,6 +56,8 @@ private:
                                 std::optional<std::size_t> attempt = {}) const;
     [[nodiscard]] Run diagnosedLaunch(const RunEntry& entry, const StoredLaunch& launch, bool isLastOfRecording) const;
     [[nodiscard]] RunPtr withHistory(Run run) const;
+    /// Its own latest launch that completed, or else the most similar run that did.
+    [[nodiscard]] std::optional<Run> lastRunThatWorked(const Run& run, const std::vector<StoredLaunch>& launches) const;
     [[nodiscard]] Recording nextRecording(const RunEntry& entry) const;
 
     std::unique_ptr<Store> m_store;

@@ -146,6 +146,11 @@ CheckResult checkKnowledge(const KnowledgeBase& knowledge, const ConsoleStyles& 
         for (const PatternTable::Entry& entry : table.entries)
             if (!entry.pattern.error().empty())
                 result.problems.push_back(name + ": " + entry.pattern.error());
+    try {
+        knowledge.releases->check();
+    } catch (const Error& error) {
+        result.problems.push_back(knowledge.releases->origin() + ": " + error.what());
+    }
     std::ranges::move(builtInProblems(), std::back_inserter(result.problems));
     for (const Rule* rule : knowledge.allRules())
         checkRule(*rule, knowledge, styles, result);

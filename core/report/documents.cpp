@@ -189,6 +189,7 @@ Document environmentOf(const Environment& environment) {
     for (const auto& [name, version] : environment.packages)
         packages.emplace_back(name, known(version));
     out["packages"] = std::move(packages);
+    out["inferred"] = environment.inferred;
     return out;
 }
 
@@ -377,7 +378,8 @@ Document documentOf(const std::vector<RunEntry>& runs, std::int64_t now) {
 
 Document documentOf(const KnowledgeBase& knowledge) {
     return withOpening(
-        {{"rules", listOf(knowledge.allRules(),
+        {{"release_index", {{"date", knowledge.releases->date()}, {"origin", knowledge.releases->origin()}}},
+         {"rules", listOf(knowledge.allRules(),
                           [](const Rule* each) {
                               const Rule& rule = *each;
                               return Document{

@@ -57,6 +57,8 @@ Section environmentSection(const Shareable& subject) {
         if (name != "torch" && !version.empty() &&
             (subject.allowed || PatternTable::named("packages/training").foundIn(name)))
             parts.push_back(fmt::format("{} {}", name, version));
+    for (const auto& [name, range] : run.environment.inferred)
+        parts.push_back(fmt::format("{} {} (inferred)", name, range));
     section.paragraph({{.text = parts.empty() ? "Not recorded." : join(parts, ", ")}});
     if (const std::string command = run.environment.fact("command"); !command.empty())
         section.code(command);

@@ -2,6 +2,8 @@
 #include "core/base/phrases.h"
 #include "core/base/search.h"
 #include "core/base/strings.h"
+#include "core/base/version_ranges.h"
+#include "core/base/versions.h"
 #include "core/io/fact_writer.h"
 #include "core/patterns/table.h"
 #include "core/series/compare.h"
@@ -135,6 +137,14 @@ std::vector<Difference> paired(const std::string& area, const Map& a, const Map&
     return all;
 }
 
+/// An inferred range says that two runs differ only where the other's version cannot lie in it.
+bool isSurelyAnotherVersion(const std::string& package, const std::string& range, const Environment& other) {
+    if (const auto inferred = other.inferred.find(package); inferred != other.inferred.end())
+        return !rangesOverlap(range, inferred->second);
+    const std::string version = publishedVersion(other.version(package));
+    return !version.empty() && !versionIsIn(version, range);
+}
+
 } // namespace
 
 std::vector<Difference> differencesOf(const Run& a, const Run& b) {
@@ -154,10 +164,13 @@ std::vector<Difference> differencesOf(const Run& a, const Run& b) {
             all.push_back(std::move(difference));
         }
     };
-    const auto packages = [](const Run& run) {
+    const auto packages = [](const Run& run, const Run& other) {
         std::map<std::string, std::string> versions = run.environment.packages;
         if (const std::string torch = run.environment.fact("torch"); !torch.empty())
             versions["torch"] = torch;
+        for (const auto& [name, range] : run.environment.inferred)
+            if (isSurelyAnotherVersion(name, range, other.environment))
+                versions[name] = range + " (inferred)";
         return versions;
     };
     const auto facts = [](const Run& run) {
@@ -170,7 +183,7 @@ std::vector<Difference> differencesOf(const Run& a, const Run& b) {
     add(paired("config", a.config, b.config, [](const ConfigEntry& entry) { return entry.value; }), weighSetting,
         false);
     // A list as long as `pip freeze` gives is whole, so what it lacks is not installed.
-    add(paired("environment", packages(a), packages(b), Value::ofText), weighPackage,
+    add(paired("environment", packages(a, b), packages(b, a), Value::ofText), weighPackage,
         std::min(a.environment.packages.size(), b.environment.packages.size()) >= 25);
     add(paired("environment", facts(a), facts(b), Value::ofText), weighFact, false);
     std::ranges::stable_sort(all, std::greater<>(), &Difference::relevance);

@@ -4,6 +4,7 @@
 #include "core/verdict/advice/feature_adviser.h"
 #include "core/verdict/advice/memory_plan.h"
 #include "core/verdict/advice/message_adviser.h"
+#include "core/verdict/advice/release_adviser.h"
 #include "core/verdict/advice/rule_adviser.h"
 #include "core/verdict/advice/source_adviser.h"
 #include "core/verdict/advice/version_adviser.h"
@@ -170,6 +171,7 @@ Advice fullAdvice(const Brief& brief, const std::vector<Candidate>& others) {
     if (std::optional<Offer> versions = versionsToChange(brief))
         addVersions(all.offers, std::move(*versions));
     merge(all, secondOpinions(brief, others));
+    addFromReleases(all.offers, brief);
 
     Advice advice = settled(std::move(all), brief);
     if (stated)

@@ -3,6 +3,7 @@
 #include "core/series/memory_use.h"
 #include "core/series/settings.h"
 #include "core/verdict/attempts.h"
+#include "core/verdict/versions/dating.h"
 
 namespace runsleuth {
 
@@ -53,7 +54,8 @@ Batch batchWith(Batch batch, const EnteredFigures& entered) {
 
 } // namespace
 
-std::vector<AttemptFacts> attemptsOf(const Records& records, const std::vector<AnchoredFigures>& entered) {
+std::vector<AttemptFacts> attemptsOf(const Records& records, const std::vector<AnchoredFigures>& entered,
+                                     const ReleaseIndex& releases) {
     std::vector<std::shared_ptr<const Scope>> scopes;
     for (std::vector<Part>& parts : splitAttempts(records.files))
         scopes.push_back(std::make_shared<const Scope>(std::move(parts)));
@@ -65,6 +67,7 @@ std::vector<AttemptFacts> attemptsOf(const Records& records, const std::vector<A
     for (const std::shared_ptr<const Scope>& scope : scopes) {
         const bool isLast = scope == scopes.back();
         Environment environment = isLast ? ofTheRun : earlierEnvironment(*scope, ofTheRun);
+        environment.inferred = inferredVersions(*scope, environment, releases);
         Config config = isLast ? configOf(*scope) : earlierConfig(*scope, environment, scopes.back()->parts());
         // A script is edited between launches, so it speaks only for the last.
         const ScriptCommand* script = isLast ? commandThatLaunched(*scope, config, environment, records.code) : nullptr;

@@ -1,6 +1,7 @@
 #include "core/verdict/conditions.h"
 
 #include "core/base/strings.h"
+#include "core/base/version_ranges.h"
 #include "core/detect/blame.h"
 #include "core/detect/situation.h"
 #include "core/series/environment.h"
@@ -150,6 +151,7 @@ std::optional<Match> Examiner::testAlone(const Condition& condition, Use use) co
     case Kind::Relation:
     case Kind::Before:
     case Kind::StopsAt:
+    case Kind::ReleaseIndex:
         return m_grounds.scene == nullptr ? std::nullopt : testScene(condition, *m_grounds.scene, attempt().config);
     case Kind::Cause:
         return holdsIf(!m_cause.empty() && pattern.matchesAll(m_cause));
@@ -225,6 +227,13 @@ std::optional<Match> Examiner::testSetting(const Condition& condition, Use use) 
 std::optional<Match> Examiner::testFact(const Condition& condition, Use use) const {
     const std::string& name = condition.pattern.source();
     const bool isPackage = condition.kind == Kind::Package;
+    const std::map<std::string, std::string>& inferred = m_grounds.attempt.environment.inferred;
+    if (const auto range = inferred.find(name); isPackage && range != inferred.end()) {
+        const std::string& wanted = condition.value.source();
+        if (wanted.empty() || rangeIsWithin(range->second, wanted))
+            return Match{.evidence = {{.text = name + range->second + ", inferred from the traceback's lines"}}};
+        return rangesOverlap(range->second, wanted) ? assume(use, "the version of " + name) : std::nullopt;
+    }
     const std::string value =
         isPackage ? m_grounds.attempt.environment.version(name) : m_grounds.attempt.environment.fact(name);
     if (value.empty())

@@ -53,7 +53,7 @@ Records recordsOf(std::vector<FileFacts> files, std::shared_ptr<const Pages> pag
 }
 
 Conclusions diagnose(const Records& records, const KnowledgeBase& knowledge, const Inquiry& inquiry) {
-    const std::vector<AttemptFacts> all = attemptsOf(records, inquiry.entered);
+    const std::vector<AttemptFacts> all = attemptsOf(records, inquiry.entered, *knowledge.releases);
     const std::size_t last = inquiry.attempt.value_or(all.size() - 1);
     if (last >= all.size())
         throw Error(fmt::format("there is no attempt {}; the run has {}", last + 1, all.size()));
@@ -76,7 +76,7 @@ Run diagnosedRun(RunEntry entry, Records records, const KnowledgeBase& knowledge
 }
 
 std::vector<std::string> rulesThatApply(const Records& records, const KnowledgeBase& knowledge) {
-    const std::vector<AttemptFacts> attempts = attemptsOf(records, {});
+    const std::vector<AttemptFacts> attempts = attemptsOf(records, {}, *knowledge.releases);
     const Causes causes = judge(attempts.back(), knowledge, unknown).causes;
     std::vector<std::string> ids;
     for (const std::vector<Candidate>* shown : {&causes.ranked, &causes.warnings})

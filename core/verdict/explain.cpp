@@ -201,7 +201,7 @@ Decisions ofAdvice(const Judgement& judgement) {
 Explanation explain(const Run& run, const KnowledgeBase& knowledge, std::int64_t now) {
     const Attempt& judged = run.attempts.at(run.attempts.size() - 1);
     const std::vector<AttemptFacts> attempts =
-        attemptsOf(run, {{.file = judged.file, .line = judged.lastLine, .figures = run.entered}});
+        attemptsOf(run, {{.file = judged.file, .line = judged.lastLine, .figures = run.entered}}, *knowledge.releases);
     const AttemptFacts& attempt = attempts.at(run.attempts.size() - 1);
     const Judgement judgement = judge(attempt, knowledge, now);
     const Findings& findings = judgement.measurements.findings;

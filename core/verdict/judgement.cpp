@@ -41,7 +41,7 @@ std::vector<Advice> adviceOn(const Causes& causes, const Grounds& grounds, const
 Judgement judge(const AttemptFacts& attempt, const KnowledgeBase& knowledge, std::int64_t now) {
     const Outcome outcome = outcomeOf(attempt, knowledge, now);
     Root root = rootOf(attempt, outcome);
-    const Scene scene = sceneOf(attempt, outcome, root, builtInLevers());
+    const Scene scene = sceneOf(attempt, outcome, root, builtInLevers(), *knowledge.releases);
     root.failure.situation = scene.situation;
     const Measurements measurements = measure(attempt, outcome, root);
     const Grounds grounds{.attempt = attempt,

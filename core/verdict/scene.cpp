@@ -78,12 +78,16 @@ std::optional<Sighting> lastLineOf(const FailurePoint& point, const Outcome& out
 
 } // namespace
 
-Scene sceneOf(const AttemptFacts& attempt, const Outcome& outcome, const Root& root, const Levers& levers) {
+Scene sceneOf(const AttemptFacts& attempt, const Outcome& outcome, const Root& root, const Levers& levers,
+              const ReleaseIndex& releases) {
     const FailurePoint point = pointOf(attempt, outcome, root);
     Scene scene{.situation = outcome.status == Status::Failed ? situationAt(point) : Situation(),
                 .stacks = stacksInUse(attempt, levers),
                 .frames = point.frames(),
-                .stopsAt = lastLineOf(point, outcome)};
+                .stopsAt = lastLineOf(point, outcome),
+                .releases = &releases};
+    if (const Exception* error = point.exception(); error != nullptr && outcome.status == Status::Failed)
+        scene.apiChange = apiChangeBehind(*error, scene.frames, attempt.environment, releases);
     // Where the frames do not say, someone who drives an application has written none of the code.
     if (!scene.situation.ownCodeIsNear && point.traceback != nullptr && !scene.stacks.empty() &&
         scene.stacks.front()->role == Stack::Role::Application)

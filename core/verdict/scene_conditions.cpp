@@ -67,6 +67,10 @@ std::optional<Match> testScene(const Condition& condition, const Scene& scene, c
         return testWarnings(pattern, situation);
     case Kind::StopsAt:
         return testLastLine(pattern, scene);
+    case Kind::ReleaseIndex:
+        if (scene.apiChange && scene.apiChange->isCertain && pattern.matchesAll("explains"))
+            return Match{.values = {{"change", scene.apiChange->statement()}}};
+        return std::nullopt;
     default:
         return std::nullopt;
     }

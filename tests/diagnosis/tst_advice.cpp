@@ -215,7 +215,7 @@ private Q_SLOTS:
                      crash({"train.py|<module>|import peft", "@peft/utils.py|<module>|from transformers import Quux"},
                            "ImportError: cannot import name 'Quux' from 'transformers'"))
                 .at(0);
-        CHECK_HAS(fix.how, "between `peft 0.5.0` and `transformers 4.57.0`");
+        CHECK_HAS(fix.how, "between `peft 0.5.0` of 2023-08-22 and `transformers 4.57.0`");
     }
 
     void anApplicationIsNamedThoughTheFramesAreLost() {

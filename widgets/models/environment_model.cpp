@@ -73,6 +73,9 @@ void EnvironmentModel::setRun(const Run& run) {
     groups.push_back(groupOf("Settings", run.config, "Print the arguments, or save them as JSON or YAML.", settingRow));
     groups.push_back(groupOf("Packages", run.environment.packages, "Save pip freeze beside the log.",
                              [](const auto& package) { return rowOf(package.first, package.second); }));
+    if (!run.environment.inferred.empty())
+        groups.push_back(groupOf("Versions inferred from tracebacks", run.environment.inferred, "",
+                                 [](const auto& package) { return rowOf(package.first, package.second); }));
     groups.push_back(groupOf("Files", run.files, "", fileRow));
     setRows(std::move(groups));
 }
