@@ -2,6 +2,7 @@
 
 #include "core/base/paths.h"
 #include "core/base/strings.h"
+#include "core/base/version_ranges.h"
 #include "core/base/versions.h"
 
 #include <algorithm>
@@ -138,6 +139,9 @@ std::vector<BrokenPin> brokenPinsOf(const Code& code, const Environment& environ
                              (versionIsIn(ran + ".99", pin.range) || pin.range.starts_with("==" + ran + "."));
         if (isDigit(charAt(ran, 0)) && !versionIsIn(ran, pin.range) && !isRough)
             broken.push_back({.pin = pin, .ran = ran});
+        else if (const auto inferred = environment.inferred.find(pin.package);
+                 inferred != environment.inferred.end() && !rangesOverlap(inferred->second, pin.range))
+            broken.push_back({.pin = pin, .ran = inferred->second + " (inferred)"});
     }
     return broken;
 }

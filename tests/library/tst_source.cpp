@@ -225,6 +225,15 @@ private Q_SLOTS:
         CHECK_EQUAL(fix ? fix->command : "", command.toStdString());
     }
 
+    void anInferredVersionBreaksAPinOnlyIfNoneOfItsRangeMeetsIt() {
+        const Environment environment{.inferred = {{"peft", ">=0.12,<0.14"}}};
+        const auto brokenBy = [&](const char* range) {
+            return brokenPinsOf({.pins = {{.package = "peft", .range = range}}}, environment);
+        };
+        CHECK_EQUAL(brokenBy("==0.5.0").at(0).ran, ">=0.12,<0.14 (inferred)");
+        QVERIFY(brokenBy("==0.13.1").empty());
+    }
+
     void whatAProjectAsksForIsNotWhatRan() {
         Sandbox box;
         box.write("p/net.py", program);

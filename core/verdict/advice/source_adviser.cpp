@@ -2,6 +2,7 @@
 
 #include "core/base/search.h"
 #include "core/base/strings.h"
+#include "core/base/version_ranges.h"
 #include "core/detect/blame.h"
 #include "core/series/code_change.h"
 #include "core/verdict/advice/options.h"
@@ -152,6 +153,10 @@ std::optional<Offer> pinsToInstall(const Brief& brief) {
     const bool isMissing = brief.cause() == "missing-dependency";
     for (const std::string& package : involved | std::views::take(isMissing ? 1 : involved.size())) {
         const auto pin = std::ranges::find(pins, package, &Pin::package);
+        const auto inferred = attempt.environment.inferred.find(package);
+        if (pin != pins.end() && inferred != attempt.environment.inferred.end() &&
+            rangeIsWithin(inferred->second, pin->range))
+            continue;
         // A range with no top is met by the very release that broke the code.
         if (pin != pins.end() && attempt.environment.version(package).empty() &&
             (isMissing || containsAny(pin->range, {"==", "<", "~"})))
