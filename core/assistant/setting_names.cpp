@@ -17,7 +17,8 @@ constexpr std::size_t mostLinesLookedAt = 50;
 
 /// `--max-length`, `model.max_length` and `MAX_LENGTH` are one name.
 std::string plainName(std::string_view written) {
-    return join(nameWords(afterLast(written, '.')), "_");
+    const std::string leaf = replaceAll(lower(afterLast(written, '.')), "-", "_");
+    return leaf.substr(std::min(leaf.find_first_not_of('_'), leaf.size()));
 }
 
 bool names(std::string_view text, const std::string& name) {

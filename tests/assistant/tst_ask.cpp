@@ -149,8 +149,8 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(!server.requests().empty(), 200'000);
         CHECK_EQUAL(interrupted(*process), expected);
 
-        process =
-            m_box->start({"ask", "bad", "--via", R"(sh -c 'trap "touch ended" TERM; touch began; sleep 300' | cat)"});
+        process = m_box->start(
+            {"ask", "bad", "--via", R"(sh -c 'trap "touch ended" TERM; touch began; sleep 300 & wait' | cat)"});
         QTRY_VERIFY_WITH_TIMEOUT(std::filesystem::exists(m_box->path("began")), 200'000);
         CHECK_EQUAL(interrupted(*process), expected);
         QTRY_VERIFY_WITH_TIMEOUT(std::filesystem::exists(m_box->path("ended")), 200'000);
@@ -206,24 +206,29 @@ private Q_SLOTS:
 
     void fixesAreDoubted_data() {
         QTest::addColumn<QString>("doubt");
-        for (const auto& [how, doubt] :
-             Texts{{"Set `turbo_memory_mode=true`.", "turbo_memory_mode: no such setting"},
-                   {"Pass --magic-offload 3 to the script.", "--magic-offload: no such setting"},
-                   {"Set quantum_cache to false.", "quantum_cache: no such setting"},
-                   {"Use the `warp_drive` option.", "warp_drive: no such setting"},
-                   {"Write `torch.cat(parts, quux=1)`.", ""},
-                   {"export NCCL_MAGIC_FIX=1", "NCCL_MAGIC_FIX: no such setting"},
-                   {"Set `cutoff_len: 2048`.", "has one, but does not show in the run"},
-                   {"Set `gradient_checkpointing=True`.",
-                    "in use already: gradient_checkpointing is true in config.yaml:2"},
-                   {"Enable gradient checkpointing.", "in use already"},
-                   {"Reduce batch_size to 64.", "in use already"},
-                   {"pip install transformers==4.44.2", "in use already: the run has transformers 4.44.2"},
-                   {"pip install quuxlib==1.2.3", "could not be checked"},
-                   {"Go from `batch_size=64` to `batch_size=16`, and set `gradient_accumulation_steps=4`.", ""},
-                   {"Keep gradient_checkpointing=true, and enable bf16.", ""},
-                   {"export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", ""},
-                   {"You have transformers 4.44.2. Write `input_ids = input_ids.to(device)`; the loss was 2.5.", ""}})
+        for (const auto& [how, doubt] : Texts{
+                 {"Set `turbo_memory_mode=true`.", "turbo_memory_mode: no such setting"},
+                 {"Pass --magic-offload 3 to the script.", "--magic-offload: no such setting"},
+                 {"Set quantum_cache to false.", "quantum_cache: no such setting"},
+                 {"Use the `warp_drive` option.", "warp_drive: no such setting"},
+                 {"Write `torch.cat(parts, quux=1)`.", ""},
+                 {"Set `CUDA_LAUNCH_BLOCKING=1`, and install torch==2.4.0+cu121.", ""},
+                 {"export NCCL_MAGIC_FIX=1", "NCCL_MAGIC_FIX: no such setting"},
+                 {"Set `cutoff_len: 2048`.", "has one, but does not show in the run"},
+                 {"Set `gradient_checkpointing=True`.",
+                  "in use already: gradient_checkpointing is true in config.yaml:2"},
+                 {"Enable gradient checkpointing.", "in use already"},
+                 {"Reduce batch_size to 64.", "in use already"},
+                 {"pip install transformers==4.44.2", "in use already: the run has transformers 4.44.2"},
+                 {"pip install transformers==4.44.77", "transformers==4.44.77: no such release"},
+                 {"Upgrade PyTorch to 9.1.", "PyTorch 9.1: no such release"},
+                 {"pip install quuxlib==1.2.3", "could not be checked"},
+                 {"Go from `batch_size=64` to `batch_size=16`, and set `gradient_accumulation_steps=4`.", ""},
+                 {"Keep gradient_checkpointing=true, and enable bf16.", ""},
+                 {"export PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True", ""},
+                 {"Run `pip install --upgrade --no-deps transformers==4.45.2`, then `sbatch --mem-per-gpu=80G job.sh`.",
+                  ""},
+                 {"You have transformers 4.44.2. Write `input_ids = input_ids.to(device)`; the loss was 2.5.", ""}})
             QTest::newRow(how.c_str()) << QString::fromStdString(doubt);
     }
     void fixesAreDoubted() {
