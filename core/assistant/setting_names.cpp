@@ -47,6 +47,20 @@ bool has(const Stack& stack, const std::string& name) {
     });
 }
 
+/// Whether, in some release, a class has such a field in one of the files that define the stack's levers.
+bool isFieldOf(const Stack& stack, const std::string& name, const ReleaseIndex& releases) {
+    constexpr std::string_view extension = ".py";
+    std::set<std::string> modules;
+    for (const LeverOption& option : stack.options)
+        for (const std::string& package : stack.packages)
+            if (const std::size_t at = option.url.rfind("/" + package + "/");
+                at != std::string::npos && option.url.ends_with(extension))
+                modules.insert(
+                    replaceAll(option.url.substr(at + 1, option.url.size() - extension.size() - at - 1), "/", "."));
+    return std::ranges::any_of(modules,
+                               [&](const std::string& module) { return !releases.classesWith(module, name).empty(); });
+}
+
 /// Those that show in the run or are installed, all that they build on, and the bases of everything.
 std::set<std::string> stacksAtHand(const Run& run) {
     std::vector<std::string> waiting = run.failure ? run.failure->situation.stacks : std::vector<std::string>();
@@ -99,6 +113,8 @@ std::string doubtAboutName(std::string_view written, const Run& run, const Knowl
     const std::set<std::string> atHand = stacksAtHand(run);
     const Stack* foreign = nullptr;
     for (const Stack& stack : builtInLevers().stacks) {
+        if (atHand.contains(stack.id) && isFieldOf(stack, name, *knowledge.releases))
+            return {};
         if (!has(stack, name))
             continue;
         if (atHand.contains(stack.id))

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace runsleuth {
 
@@ -21,9 +22,10 @@ std::string doubtAboutVersion(const ProposedVersion& proposed, const Run& run, c
     const std::string range = proposed.range.substr(0, proposed.range.find('+'));
     if (std::ranges::any_of(package->releases, [&](const Release& each) { return versionIsIn(each.version, range); }))
         return {};
-    return fmt::format("{}: no such release in the index, which has {} from {} to {} ({})", proposed.written,
+    const bool isWhole = std::ranges::all_of(package->releases | std::views::drop(1), &Release::followsDirectly);
+    return fmt::format("{}: no such release in the index, which has {} from {} to {} ({}){}", proposed.written,
                        package->name, package->releases.front().version, package->releases.back().version,
-                       package->releases.back().date);
+                       package->releases.back().date, isWhole ? "" : ", with gaps");
 }
 
 } // namespace runsleuth

@@ -213,6 +213,7 @@ private Q_SLOTS:
                  {"Use the `warp_drive` option.", "warp_drive: no such setting"},
                  {"Write `torch.cat(parts, quux=1)`.", ""},
                  {"Set `CUDA_LAUNCH_BLOCKING=1`, and install torch==2.4.0+cu121.", ""},
+                 {"Set `include_num_input_tokens_seen=False`.", ""},
                  {"export NCCL_MAGIC_FIX=1", "NCCL_MAGIC_FIX: no such setting"},
                  {"Set `cutoff_len: 2048`.", "has one, but does not show in the run"},
                  {"Set `gradient_checkpointing=True`.",
