@@ -334,13 +334,14 @@ private Q_SLOTS:
     void theVersionsThatWorkedHereAreAdvised() {
         Sandbox sandbox;
         const std::string start = "step 1 loss 2.0\nstep 2 loss 1.9\n";
-        sandbox.write("a/train.log", start + "Training completed\n");
-        sandbox.write("a/pip-freeze.txt",
+        sandbox.write("private/train.log", start + "Training completed\n");
+        sandbox.write("private/pip-freeze.txt",
                       frozen({{"transformers", "4.57.6"}, {"tokenizers", "0.22.1"}, {"transfromers", "1.0"}}));
         sandbox.write("b/train.log", start + refusedKeyword());
         sandbox.write("b/pip-freeze.txt",
                       frozen({{"transformers", "5.2.0"}, {"tokenizers", "0.22.2"}, {"transfromers", "2.0"}}));
-        sandbox.open("a");
+        sandbox.open("private");
+        CHECK_LACKS(adviceIn(sandbox.open("b")->diagnoses.at(0)), "private");
         CHECK_EQUAL(sandbox.open("b")->diagnoses.at(0).fixes.at(0).command,
                     "pip install 'tokenizers==0.22.1' 'transformers==4.57.6'");
     }

@@ -200,8 +200,9 @@ void addVersionsThatWorked(Run& failed, const Run& worked, const ReleaseIndex& i
     const bool wasTried = std::ranges::count(failed.outcomes, versionsThatWorkedId, &FixOutcome::fixId) > 0;
     if (pins.empty() || wasTried)
         return;
+    // Another run is not named, since this text goes into reports.
     const std::string which = worked.entry.id == failed.entry.id ? fmt::format("Launch {}", worked.launch)
-                                                                 : "The similar run " + asCode(worked.entry.name);
+                                                                 : "The most similar run in your library";
     std::vector<Fix>& fixes = failed.diagnoses.front().fixes;
     std::erase_if(fixes, [](const Fix& fix) { return fix.id == versionsOfTheDayId; });
     // It goes before the other changes of version, since this set is known to go together.
