@@ -5,12 +5,12 @@
 #include "core/base/phrases.h"
 #include "core/library/last_good.h"
 #include "core/report/opinion.h"
-#include "widgets/kit/error_line.h"
 #include "widgets/kit/look.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
 #include <QFormLayout>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QSettings>
@@ -60,7 +60,7 @@ AskDialog::AskDialog(Workspace& workspace, RunPtr run)
       m_command(rememberedLine("Command", "reads the question on standard input, and prints the answer")),
       m_size(rememberedNumber("Size", "bytes", shortestBriefLimit, longestBrief, longestBrief)),
       m_timeout(rememberedNumber("Timeout", "seconds", 1, longestTimeout, usualTimeout.count())), m_form(new QWidget),
-      m_text(new QPlainTextEdit), m_destination(richLabel()), m_error(new ErrorLine),
+      m_text(new QPlainTextEdit), m_destination(richLabel()), m_error(richLabel()),
       m_send(button("&Send", "Send this text, and nothing else", [this] { send(); })),
       m_cancel(button("Cancel", "Stop waiting for the answer", [this] { cancel(); })) {
     setObjectName("Ask");
@@ -91,7 +91,7 @@ AskDialog::AskDialog(Workspace& workspace, RunPtr run)
 
     m_preparing.onError = m_asking.onError = [this](const std::string& message) {
         m_isWaiting = false;
-        m_error->setError(message);
+        m_error->setText(QString("<span style='color:%1'>%2</span>").arg(alarm().name(), escaped(message)));
         showState();
     };
     prepareQuestion();
@@ -164,7 +164,7 @@ void AskDialog::send() {
     for (const QSpinBox* field : {m_size, m_timeout})
         settings.setValue(keyOf(field), field->value());
     m_isWaiting = true;
-    m_error->setError({});
+    m_error->clear();
     showState();
     m_asking.start(
         [lazy = m_workspace.library(), run = m_run, question = m_question.value(), to = endpoint()](const Task& task) {

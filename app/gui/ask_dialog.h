@@ -15,7 +15,6 @@ class QSpinBox;
 
 namespace runsleuth {
 
-class ErrorLine;
 class Workspace;
 
 /// Shows all that would be sent to the user's model, and where. Only its Send button sends it.
@@ -44,7 +43,7 @@ private:
     QWidget* m_form;
     QPlainTextEdit* m_text;
     QLabel* m_destination;
-    ErrorLine* m_error;
+    QLabel* m_error;
     QAbstractButton* m_send;
     QAbstractButton* m_cancel;
     bool m_isWaiting = false;
