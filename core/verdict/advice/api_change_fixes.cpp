@@ -23,8 +23,7 @@ std::string opening(const ApiChange& change) {
     return text;
 }
 
-Fix documented(Fix fix, const Package& package) {
-    fix.proof = Proof::Documented;
+Fix withSource(Fix fix, const Package& package) {
     fix.sources = {{.url = package.url,
                     .shows = "Its releases, which the release index compares.",
                     .title = package.name + ": releases"}};
@@ -36,6 +35,7 @@ std::optional<Fix> editToFollow(const ApiChange& change) {
     const std::string name = asCode(change.wording.name);
     Fix fix{.id = "follow-the-change-in-" + change.package().name};
     if (!change.replacement.empty()) {
+        fix.proof = Proof::Documented;
         fix.title = fmt::format("Use {} in place of {}", asCode(change.replacement), name);
         fix.how = fmt::format("Its deprecation notice said to use {}.", asCode(change.replacement));
     } else if (!change.movedTo.empty()) {
@@ -100,11 +100,11 @@ std::optional<Fix> moveTheUser(const ApiChange& change, const Environment& envir
 
 std::vector<Fix> fixesFor(const ApiChange& change, const Environment& environment, const ReleaseIndex& index) {
     const bool isAnotherLibrarys = !change.user.empty() && change.user != change.package().name;
-    std::vector<Fix> fixes{documented(install(change, environment, index), change.package())};
+    std::vector<Fix> fixes{withSource(install(change, environment, index), change.package())};
     if (const std::optional<Fix> edit = editToFollow(change); edit && !isAnotherLibrarys) {
         // An edit keeps the environment as it is, but code that is too new for it will need more than one.
         const bool comesFirst = change.boundary.side == Side::Older;
-        fixes.insert(comesFirst ? fixes.begin() : fixes.end(), documented(*edit, change.package()));
+        fixes.insert(comesFirst ? fixes.begin() : fixes.end(), withSource(*edit, change.package()));
     }
     if (std::optional<Fix> move = isAnotherLibrarys ? moveTheUser(change, environment, index) : std::nullopt)
         fixes.push_back(std::move(*move));
