@@ -342,7 +342,8 @@ private Q_SLOTS:
                       frozen({{"transformers", "5.2.0"}, {"tokenizers", "0.22.2"}, {"transfromers", "2.0"}}));
         sandbox.open("private");
         CHECK_LACKS(adviceIn(sandbox.open("b")->diagnoses.at(0)), "private");
-        CHECK_EQUAL(sandbox.open("b")->diagnoses.at(0).fixes.at(0).command,
+        const std::string advice = adviceIn(sandbox.open("b")->diagnoses.at(0));
+        CHECK_EQUAL(firstLine(std::string_view(advice).substr(advice.find("pip install"))),
                     "pip install 'tokenizers==0.22.1' 'transformers==4.57.6'");
     }
 

@@ -91,7 +91,7 @@ class Check:
         run.mkdir(exist_ok=True)
         (run / "train.log").write_text(log)
         (run / "pip-freeze.txt").write_text("".join(f"{name}=={version}\n" for name, version in versions.items()))
-        command = [self.program, "--no-store", "diagnose", "--json", run]
+        command: list[str | Path] = [self.program, "--no-store", "diagnose", "--json", run]
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
     def count(self, what: str, outcome: str, detail: str) -> None:
