@@ -125,7 +125,7 @@ void addLine(Plot& plot, const RunPtr& run, std::size_t series, double scale, st
 /// Start-up, training and the host each have an x of their own, and so a plot.
 void addMemoryPlots(Section& section, const RunPtr& run, const Plot& blank) {
     constexpr double gibibyte = 1U << 30U;
-    constexpr std::size_t mostLines = 8;
+    static constexpr std::size_t mostLines = 8;
     const MemoryUse& memory = run->memory;
     const auto add = [&](Plot plot, std::vector<MemoryTrack> tracks, std::optional<bool> ofStartUp) {
         std::erase_if(tracks, [&](const MemoryTrack& track) { return ofStartUp && track.isStartUp != ofStartUp; });

@@ -5,6 +5,8 @@
 #include "core/base/version_ranges.h"
 #include "core/base/versions.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -122,7 +124,7 @@ std::optional<FunctionChange> functionChangeOf(const Run& a, const Run& b) {
         FunctionChange change{.file = failing->file, .function = failing->function, .diff = changesAmong(lines)};
         if (!other->commit.empty())
             change.caveat =
-                std::string(failed == &b ? "A" : "B") + "'s text is from its commit, and lacks any uncommitted edit.";
+                fmt::format("{}'s text is from its commit, and lacks any uncommitted edit.", failed == &b ? 'A' : 'B');
         else if (!isWhole(ofA) || !isWhole(ofB))
             change.caveat = "Only the lines near the failure are compared.";
         return change;

@@ -57,9 +57,10 @@ std::optional<MemoryReading> readingOfAStep(const MemoryUse& memory, const Recor
         return MemoryReading{.bytes = reading->bytes, .place = "reserved at the peak, with the allocator's cache"};
     reading = highestOf(run, memory.tracks, attempt,
                         [](const MemoryTrack& track) { return !track.isStartUp && track.kind == MemoryKind::Device; });
-    if (reading)
-        reading->place = "in use on the whole device, with the allocator's cache and any other process";
-    return reading;
+    if (!reading)
+        return std::nullopt;
+    return MemoryReading{.bytes = reading->bytes,
+                         .place = "in use on the whole device, with the allocator's cache and any other process"};
 }
 
 void shareOut(MemoryBudget& budget, const TrainingSetup& setup, TrainingStage stage, double measured) {

@@ -238,7 +238,8 @@ private Q_SLOTS:
                 Texts{{"c.yaml",
                        "lr: 0.125\noptimizer: lion\ncustomer: zorb\npin: 4921\nshard_rule: odd\nmode: " + mode + "\n"},
                       {"requirements.txt", "torch==2.1.0\nzorb-internal==1.0\nquuxlib==3.5.7\n"},
-                      {"train.log", "+ python t.py --customer zorb --epochs 3\nCLIENT=zorb\nNCCL_DEBUG=TRACE\n" +
+                      {"train.log", "+ python t.py --customer zorb --epochs 3\nCLIENT=zorb\nNCCL_DEBUG=TRACE\n"
+                                    "TF_VAR_owner=zorb\n" +
                                         steps(1, 3) + traceback("QuuxError: quuxlib refuses shard_rule")}});
         };
         const std::string text = published(runWith("hasty"));
