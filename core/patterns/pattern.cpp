@@ -114,6 +114,7 @@ Haystack::Haystack(std::vector<std::string_view> lines) : m_lines(std::move(line
         m_folded.append(lower(line)).push_back('\n');
     }
     m_starts.push_back(m_folded.size());
+    std::ranges::replace(m_folded, '\0', ' ');
 
     m_hashBits = std::clamp<unsigned>(std::bit_width(m_folded.size() / bytesPerEntry), fewestHashBits, mostHashBits);
     m_sectionsWithQuad.resize(std::size_t{1} << m_hashBits);
@@ -124,6 +125,9 @@ Haystack::Haystack(std::vector<std::string_view> lines) : m_lines(std::move(line
         const std::string_view text = textOf(section);
         for (std::size_t at = 0; at + quadLength <= text.size(); ++at)
             m_sectionsWithQuad[hashOfQuad(text, at)] |= std::uint64_t{1} << section;
+        // As a C string it can be searched by `strstr`, which for short words is several times faster than `memmem`.
+        if (!text.empty())
+            m_folded[m_sectionStarts[section + 1] - 1] = '\0';
     }
 }
 
@@ -144,9 +148,10 @@ void Haystack::forEachLineWith(std::string_view clue, const std::function<bool(s
     std::uint64_t sections = ~std::uint64_t{0};
     for (std::size_t at = 0; at + quadLength <= clue.size() && sections != 0; ++at)
         sections &= m_sectionsWithQuad[hashOfQuad(clue, at)];
+    const std::string word(sections == 0 ? "" : clue);
     for (; sections != 0; sections &= sections - 1) {
         for (std::string_view rest = textOf(std::countr_zero(sections)); !rest.empty();) {
-            const auto* hit = static_cast<const char*>(::memmem(rest.data(), rest.size(), clue.data(), clue.size()));
+            const auto* hit = std::strstr(rest.data(), word.c_str());
             if (hit == nullptr)
                 break;
             const auto next = std::ranges::upper_bound(m_starts, static_cast<std::size_t>(hit - m_folded.data()));

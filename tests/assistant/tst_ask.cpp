@@ -138,7 +138,7 @@ private Q_SLOTS:
     }
 
     void cancellingEndsTheRequestOrTheWholePipeline() {
-        const StandIn server({{.status = 0}});
+        const StandIn server(std::vector<StandIn::Reply>{{.status = 0}});
         const std::string expected = "130 runsleuth: cancelled; no opinion is stored\n";
         const auto interrupted = [](QProcess& process) {
             process.terminate();

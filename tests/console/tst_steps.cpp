@@ -53,7 +53,7 @@ private Q_SLOTS:
 
     void sentencesCallEpochsEpochs() {
         const std::string healthy = "Epoch 1, loss: 3\nEpoch 2, loss: 2\nEpoch 3, loss: 1.5\n";
-        CHECK_HAS(diagnosed(healthy)->verdict, "stop at epoch 3");
+        CHECK_HAS(diagnosed(healthy)->verdict, "reach epoch 3");
         const RunPtr full = diagnosed(healthy + traceback("OSError: [Errno 28] No space left on device"));
         CHECK_HAS(full->verdict, "at epoch 3");
         QVERIFY(full->failure.value().counts == Abscissa::Epoch);

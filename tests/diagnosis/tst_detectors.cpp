@@ -96,6 +96,17 @@ std::vector<Example> examples() {
     const auto scaleDownTo = [](int power) {
         return beside(16, "loss_scale", [=](int at) { return std::ldexp(1, std::max(power, 16 - at)); });
     };
+    const auto cappedAt = [](const std::string& gib) {
+        return traceback(replaceAll(oomError(1, 11.5, 0, 12), "Of the", gib + " GiB allowed; Of the"));
+    };
+    const auto withParameters = [](const std::string& count) {
+        return "Total parameters: " + count + "\noptimizer: adamw\n" + traceback(oomError());
+    };
+    const auto afterStepsThatTook = [](double gib) {
+        return steps(1, 200, [=](int) { return fmt::format("loss=2 max_memory_allocated={}GiB", gib); }) +
+               traceback(oomError());
+    };
+    const std::string retries = "WARNING - 13 CUDA memory allocation retries.\n";
     const auto machine = [](const std::string& torch, const std::string& line) {
         return "PyTorch version: " + torch + "\n" + line + "\n";
     };
@@ -112,6 +123,11 @@ std::vector<Example> examples() {
         {"oom-fragmented", traceback(oomError(1, 15, 8)), traceback(oomError(1, 21, 2))},
         {"oom-other-process", traceback(oomError(1, 3)), traceback(oomError())},
         {"oom-huge-allocation", traceback(oomError(13, 20)), traceback(oomError(11, 20))},
+        {"oom-capped", cappedAt("12.00"), cappedAt("20.00")},
+        {"oom-fixed-part", withParameters("7,000,000,000"), withParameters("700,000,000")},
+        {"oom-jump", afterStepsThatTook(14), afterStepsThatTook(22.9)},
+        {"oom-after-first-step", steps(1, 1) + traceback(oomError()), steps(1, 2) + traceback(oomError())},
+        {"allocation-retries", steps(1, 5) + retries, steps(1, 5) + retries + traceback(oomError())},
         {"oom-late", steps(1, 100) + failed, steps(1, 99) + failed},
         {"memory-leak", beside(60, "gpu_mem_mb", [](int at) { return 4000 + (50 * at); }),
          beside(60, "gpu_mem_mb", [](int at) { return 4000 + (50 * std::min(at, 20)); })},
