@@ -131,7 +131,7 @@ void Watcher::check(Place& place, std::int64_t now, const Task& task, News& news
     try {
         RunPtr whole;
         hasChanged = read(place, task, whole);
-        judge(place, now, std::move(whole), news);
+        judge(place, now, whole, news);
         if (hasChanged)
             news.grown.insert(news.grown.end(), place.entries.begin(), place.entries.end());
         if (std::exchange(place.inTrouble, false))
@@ -167,7 +167,7 @@ bool Watcher::read(Place& place, const Task& task, RunPtr& whole) {
     return true;
 }
 
-void Watcher::judge(Place& place, std::int64_t now, RunPtr whole, News& news) {
+void Watcher::judge(Place& place, std::int64_t now, const RunPtr& whole, News& news) {
     for (const RunEntry& entry : place.entries) {
         WatchedRun& run =
             place.runs.try_emplace(entry.id, entry, now, place.addedAt - newsLater, m_stallAfter).first->second;

@@ -60,7 +60,7 @@ private:
     void check(Place& place, std::int64_t now, const Task& task, News& news);
     /// True where its files had changed. `whole` is then the run, for a place that is one.
     bool read(Place& place, const Task& task, RunPtr& whole);
-    void judge(Place& place, std::int64_t now, RunPtr whole, News& news);
+    void judge(Place& place, std::int64_t now, const RunPtr& whole, News& news);
 
     Library& m_library;
     std::optional<double> m_stallAfter;

@@ -176,7 +176,7 @@ std::optional<std::filesystem::path> findProgram(const std::string& name, std::s
     const bool isPath = name.find('/') != std::string::npos;
     for (const std::string_view folder : split(isPath ? "." : searchPath, ':')) {
         std::error_code absent;
-        const std::filesystem::path file = std::filesystem::absolute(std::filesystem::path(folder) / name, absent);
+        std::filesystem::path file = std::filesystem::absolute(std::filesystem::path(folder) / name, absent);
         if (std::filesystem::is_regular_file(file, absent) && ::access(file.c_str(), X_OK) == 0)
             return file;
     }

@@ -131,12 +131,12 @@ std::vector<MemoryTrack> tracksOfTraining(const Records& run, std::vector<Memory
     std::erase_if(tracks, [&](const MemoryTrack& track) {
         const Series& series = run.series[track.series];
         // A snapshot's trace covers a step or two, in which memory always climbs.
-        return track.isStartUp || series.count < static_cast<std::int64_t>(fewestForALevel) ||
-               !isInScope(run, series, attempt) || !fileOf(run, series, series.last.at).snapshots.empty();
+        return track.isStartUp || std::cmp_less(series.count, fewestForALevel) || !isInScope(run, series, attempt) ||
+               !fileOf(run, series, series.last.at).snapshots.empty();
     });
     std::ranges::stable_sort(tracks, {}, [&](const MemoryTrack& track) {
         const Series& series = run.series[track.series];
-        return std::tuple(namesEvaluation(series.name), series.count < static_cast<std::int64_t>(fewestForASpike),
+        return std::tuple(namesEvaluation(series.name), std::cmp_less(series.count, fewestForASpike),
                           track.runningMaximum, track.kind, -highestBytes(run, track));
     });
     return tracks;

@@ -220,7 +220,7 @@ void recommend(SweepGroup& group) {
 std::int64_t rounded(std::int64_t size, std::int64_t above = 0) {
     constexpr int keptBits = 4;
     const int dropped = std::max(0, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(size))) - keptBits);
-    for (std::int64_t grain = static_cast<std::int64_t>(std::exp2(dropped)); grain > 1; grain /= 2)
+    for (auto grain = static_cast<std::int64_t>(std::exp2(dropped)); grain > 1; grain /= 2)
         if (size / grain * grain > above)
             return size / grain * grain;
     return size;

@@ -111,7 +111,10 @@ std::int64_t FileCursor::timeOf(std::string_view text, std::int64_t stated, bool
         if (fits(time))
             break;
         const std::int64_t other = peelPrefixes(text, m_numbersAreRanks, order).time;
-        if (other != unknown && fits(time = completedTime(other, m_time)))
+        if (other == unknown)
+            continue;
+        time = completedTime(other, m_time);
+        if (fits(time))
             m_dateOrder = order;
     }
     if (!fits(time))

@@ -49,7 +49,9 @@ std::vector<double> fixedPartOf(const std::string& start) {
     return {gib(fixed.weights), gib(fixed.gradients), gib(fixed.optimizer)};
 }
 
-const std::string counted30 = "trainable params: 1,073,741,824 || all params: 1,073,741,824\n";
+std::string counted30() {
+    return "trainable params: 1,073,741,824 || all params: 1,073,741,824\n";
+}
 
 std::optional<Saving> savingOf(const Run& run, const std::string& id) {
     const std::vector<Fix>& fixes = run.diagnoses.at(0).fixes;
@@ -203,12 +205,12 @@ private Q_SLOTS:
 
     void theFixedPartFollowsTheSetup() {
         using Parts = std::vector<double>;
-        const std::string adam = counted30 + "optimizer: adamw\n";
+        const std::string adam = counted30() + "optimizer: adamw\n";
         CHECK_EQUAL(fixedPartOf(adam), Parts{4, 4, 8});
         CHECK_EQUAL(fixedPartOf(adam + "precision: bf16-true\n"), Parts{2, 2, 4});
         CHECK_EQUAL(fixedPartOf(adam + "world_size: 4\n"), Parts{4, 8, 8});
         CHECK_EQUAL(fixedPartOf(adam + "world_size: 4\nstrategy: fsdp\n"), Parts{1, 1, 2});
-        CHECK_EQUAL(fixedPartOf(counted30 + "optim: adamw_bnb_8bit\n"), Parts{4, 4, 2});
+        CHECK_EQUAL(fixedPartOf(counted30() + "optim: adamw_bnb_8bit\n"), Parts{4, 4, 2});
         const std::string zero = adam + "world_size: 4\nCreating torch.bfloat16 ZeRO stage ";
         CHECK_EQUAL(fixedPartOf(zero + "1 optimizer\n"), Parts{2, 2, 3});
         CHECK_EQUAL(fixedPartOf(zero + "2 optimizer\n"), Parts{2, 0.5, 3});
@@ -235,20 +237,20 @@ private Q_SLOTS:
             return diagnosed(start + logged(3, "max_memory_allocated=3GiB"))->memory.whyNoBudget;
         };
         CHECK_HAS(whyNot("optimizer: adamw\n"), "parameter count");
-        CHECK_HAS(whyNot(counted30), "optimizer");
-        CHECK_HAS(whyNot(counted30 + "optimizer: adamw\nstrategy: fsdp\n"), "how many devices");
+        CHECK_HAS(whyNot(counted30()), "optimizer");
+        CHECK_HAS(whyNot(counted30() + "optimizer: adamw\nstrategy: fsdp\n"), "how many devices");
         CHECK_HAS(whyNot("Total params: 5,000,000\nTotal params: 9,000,000\noptimizer: adam\n"), "several models");
-        CHECK_HAS(whyNot(counted30 + "optimizer: adamw\n"), "had only 3.00 GiB");
+        CHECK_HAS(whyNot(counted30() + "optimizer: adamw\n"), "had only 3.00 GiB");
         CHECK_HAS(
             diagnosed(megatron("") + logged(3, "memory_allocated=3GiB max_memory_allocated=30GiB"))->memory.whyNoBudget,
             "had only 3.00 GiB");
-        const RunPtr half = diagnosed(counted30 + "optimizer: adamw\n" + logged(3, "max_memory_allocated=9GiB"));
+        const RunPtr half = diagnosed(counted30() + "optimizer: adamw\n" + logged(3, "max_memory_allocated=9GiB"));
         CHECK_EQUAL(gib(half->memory.budget.value().restBytes), 1);
         CHECK_HAS(toMarkdown(diagnosisPage(*half, false)), "Assumed: precision: 16-bit weights");
     }
 
     void thePlanIsTheFixesWithTheirSavings() {
-        const RunPtr run = diagnosed(counted30 + "optimizer: adamw\nbatch_size: 8\n" + logged(5, "") +
+        const RunPtr run = diagnosed(counted30() + "optimizer: adamw\nbatch_size: 8\n" + logged(5, "") +
                                      traceback(oomError(2, 22, 0.1, 0.5)));
         CHECK_EQUAL(gib(run->memory.plan.value().neededBytes), 1.5);
         CHECK_EQUAL(gib(savingOf(*run, "halve-the-batch-on-each-device").value().bytes), (22 - 16 + 2) / 2);
@@ -278,7 +280,7 @@ private Q_SLOTS:
     }
 
     void stateThatIsStillToComeCountsTowardsTheNeed() {
-        const std::string start = counted30 + "optimizer: adamw\nprecision: 32-true\n***** Running training *****\n";
+        const std::string start = counted30() + "optimizer: adamw\nprecision: 32-true\n***** Running training *****\n";
         const RunPtr run =
             diagnosed(start +
                       "Traceback (most recent call last):\n"

@@ -23,6 +23,7 @@ constexpr std::int64_t stepsAtOnce = 1000;
 /// Deals the lines of eight ranks out to the files, so that no two lines in a row are of one file.
 void writeLogs(const Sandbox& box, std::size_t count) {
     std::vector<std::ofstream> files;
+    files.reserve(count);
     for (std::size_t file = 0; file < count; ++file)
         files.emplace_back(box.write(fmt::format("run/rank{}.log", file), ""), std::ios::binary);
     std::size_t turn = 0;

@@ -45,7 +45,7 @@ private Q_SLOTS:
         row("variable", "A=32; export B=\"$A\"", "--batch_size ${B}", "32");
         row("set again", "B=8\nB=32", "--batch_size $B", "32");
         row("options in a string", "O=\"--lr 1 \\\n --batch_size 32\"", "$O", "32");
-        row("array", "O=(\n --lr 1 # small\n)\nO+=(--batch_size 32)", "\"${O[@]}\" \"$@\"", "32");
+        row("array", "O=(\n --lr 1 # small\n)\nO+=(--batch_size 32)", R"("${O[@]}" "$@")", "32");
         row("the caller's", "", "--batch_size $1", "unknown");
         row("a default", "B=${B:-32}", "--batch_size $B", "unknown");
         row("a command", "B=$(cat size)", "--batch_size $B", "unknown");
@@ -143,7 +143,7 @@ private Q_SLOTS:
         QTest::newRow("merged") << "a.yaml" << "x: 1\nt:\n  <<:\n    batch_size: 32\n" << "    batch_size: 32";
         QTest::newRow("json") << "a.json"
                               << "{\"l\": [{\"batch_size\": 1}], /* \"\n*/\n\"t\": {\n \"batch_size\": 32, \"x\": 1}}"
-                              << " \"batch_size\": 32, \"x\": 1}}";
+                              << R"( "batch_size": 32, "x": 1}})";
         QTest::newRow("toml") << "a.toml" << "x = 1\n\n[train]\nbatch_size   = 32\n" << "batch_size   = 32";
     }
     void aSettingsFileIsQuotedWithItsLine() {

@@ -237,7 +237,7 @@ private Q_SLOTS:
         box.write("job", "echo ready; read word; echo \"read $word\"; exit 5");
         OnTerminal shell(box,
                          {"/bin/bash", "--norc", "-mc",
-                          std::string(PROGRAM) + " record -o run -- sh job; echo \"first $?\"; fg; echo \"then $?\""});
+                          std::string(PROGRAM) + R"( record -o run -- sh job; echo "first $?"; fg; echo "then $?")"});
         QVERIFY(shell.shows("ready"));
         shell.type("\x1a");
         QVERIFY(shell.shows("first 148"));

@@ -194,7 +194,8 @@ void SnapshotWriter::beginList(std::int64_t length) {
 
 void SnapshotWriter::endItem() {
     OpenList& list = m_lists.back();
-    if (++list.written % itemsPerBatch == 0 && m_isPython && list.written < list.length)
+    ++list.written;
+    if (list.written % itemsPerBatch == 0 && m_isPython && list.written < list.length)
         m_bytes += "e(";
 }
 

@@ -160,7 +160,7 @@ const MetricLine* MetricLexer::lexText(const Input& input, std::string_view text
         readBarLabel(input, draft.barLabel, draft);
     else if (input.cues.has(evaluationCue))
         readLabel(text, draft);
-    MetricLine* const kept = arena.keep<MetricLine>(draft);
+    auto* const kept = arena.keep<MetricLine>(draft);
     if (hasMetrics)
         kept->values = keepValues(draft, arena);
     // A style may add units, and an evaluation adds to the names.

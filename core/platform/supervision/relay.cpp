@@ -170,6 +170,7 @@ int takeSenderOf(int signal) {
     const Descriptor ended(::eventfd(0, EFD_CLOEXEC));
     std::latch drained(std::ssize(channels));
     std::vector<std::thread> pumps;
+    pumps.reserve(channels.size());
     for (int i = 0; i < std::ssize(channels); ++i)
         pumps.emplace_back([&, i] { Pump(channels[i], i, backlog).run(ended, drained); });
     const std::future<void> sending = std::async(std::launch::async, [&] {

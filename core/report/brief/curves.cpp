@@ -43,6 +43,7 @@ std::string courseOf(const Profile& profile) {
     const std::size_t last = std::min(profile.tail.size(), lastPoints);
     const std::size_t earlier = profile.overview.size() - std::min(profile.overview.size(), last);
     const std::size_t shown = std::min(earlier, pointsAlongTheWay);
+    figures.reserve(shown + last);
     for (std::size_t i = 0; i < shown; ++i)
         figures.push_back(figureOf(profile.overview[i * earlier / shown]));
     for (const Point& point : std::span(profile.tail).last(last))

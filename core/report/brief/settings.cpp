@@ -66,6 +66,7 @@ void addVersions(DraftSection& section, const Run& run) {
             (PatternTable::named("packages/training").foundIn(name) ? main : others).push_back(name + " " + version);
     section.state("Versions: " + (main.empty() ? "not recorded" : join(main, ", ")), Versions, longestList);
     std::vector<std::string> inferred;
+    inferred.reserve(run.environment.inferred.size());
     for (const auto& [name, range] : run.environment.inferred)
         inferred.push_back(name + " " + range);
     if (!inferred.empty())

@@ -131,6 +131,7 @@ void follow(const RankSources& sources, const Series& series, RankTrack& track) 
 /// Ranks that exchange gradients keep one pace, so only a time that each measures for itself can set one apart.
 void markStragglers(const std::map<int, double>& times, RankReport& report) {
     std::vector<double> all;
+    all.reserve(times.size());
     for (const auto& entry : times)
         all.push_back(entry.second);
     const double usual = all.size() == 2 ? std::min(all[0], all[1]) : median(all);

@@ -44,7 +44,7 @@ Fate fateOfCall(const Refusal& refusal, const Names& names, const Symbol& functi
 std::optional<Symbol> declarerOf(const std::string& keyword, const Names& names, const Lineage& lineage, int release) {
     bool isDataclass = false;
     for (const Symbol& type : lineage.classes) {
-        const std::optional<Symbol> constructor = names.binding(type.module, type.name + ".__init__", release);
+        std::optional<Symbol> constructor = names.binding(type.module, type.name + ".__init__", release);
         if (constructor && !isDataclass) {
             if (takesByName(names, *constructor, keyword, release) ||
                 names.fact(type.module, keywordOf(type, keyword), Kind::KeptKeyword, release) != nullptr)

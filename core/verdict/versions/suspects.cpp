@@ -74,7 +74,7 @@ std::optional<Suspect> suspectInForeignBase(const FailedUse& use, const Package&
         const Package* other = use.index.packageOfModule(base);
         if (other == nullptr || other == &package)
             continue;
-        const Suspect suspect = suspectOf(*other, lineageOfFirst({base}), how);
+        Suspect suspect = suspectOf(*other, lineageOfFirst({base}), how);
         const Names theirs(use.index, *other);
         for (int each = 0; each < other->count(); ++each)
             if (suspect.fateIn(theirs, each) == Fate::Works)
