@@ -9,6 +9,8 @@ namespace runsleuth {
 std::string compress(std::string_view bytes);
 /// For the text of logs, and columns of numbers.
 std::string compressBulk(std::string_view bytes);
+/// For text in which few lines are alike.
+std::string compressVaried(std::string_view text);
 std::string decompress(std::string_view blob, std::size_t limit);
 
 std::string encodePositions(const std::vector<Position>& positions);

@@ -2,6 +2,7 @@
 #include "core/store/codecs.h"
 
 #include <protozero/varint.hpp>
+#define ZSTD_STATIC_LINKING_ONLY // For the switch that keeps Huffman coding on.
 #include <zstd.h>
 
 #include <algorithm>
@@ -121,14 +122,17 @@ std::size_t takeCount(std::string_view& in) {
     return count;
 }
 
-/// `hashLog` sets the size of zstd's table of earlier text; 0 leaves that to zstd.
-std::string compressWith(std::string_view bytes, int hashLog) {
+/// `hashLog` sets the size of zstd's table of earlier text; 0 leaves that to zstd. A `stride` above 1 looks for repeats
+/// only that often.
+std::string compressWith(std::string_view bytes, int hashLog, int stride = 0) {
     thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
                                                                                        ZSTD_freeCCtx);
     thread_local std::string room;
     room.resize(std::max(room.size(), ZSTD_compressBound(bytes.size())));
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, hashLog);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_targetLength, stride);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_literalCompressionMode, ZSTD_ps_enable);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
     const std::size_t size = ZSTD_compress2(context.get(), room.data(), room.size(), bytes.data(), bytes.size());
     if (ZSTD_isError(size) != 0)
@@ -147,6 +151,13 @@ std::string compressBulk(std::string_view bytes) {
     // not find the chance repeats of digits, which cost time and save nothing.
     constexpr int lastFewLines = 8;
     return compressWith(bytes, lastFewLines);
+}
+
+std::string compressVaried(std::string_view text) {
+    // What shrinks such text is the coding of its letters. Looking for repeats less often saves a quarter of the time.
+    constexpr int hashLog = 10;
+    constexpr int stride = 6;
+    return compressWith(text, hashLog, stride);
 }
 
 std::string decompress(std::string_view blob, std::size_t limit) {

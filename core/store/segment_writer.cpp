@@ -33,7 +33,7 @@ SegmentWriter::~SegmentWriter() {
 
 BlobId SegmentWriter::putText(std::string text) {
     const std::size_t bytes = text.size();
-    return enqueue({.encode = [text = std::move(text)] { return compressBulk(text); }, .bytes = bytes});
+    return enqueue({.encode = [this, text = std::move(text)] { return encodeText(text); }, .bytes = bytes});
 }
 
 BlobId SegmentWriter::putPositions(std::vector<Position> positions) {
@@ -67,6 +67,14 @@ BlobId SegmentWriter::enqueue(Job job) {
     }
     m_changed.notify_all();
     return {.segment = m_segment, .index = m_enqueued++};
+}
+
+std::string SegmentWriter::encodeText(std::string_view text) {
+    // A training loop's lines shrink to a tenth, and to a fifth even when they are taken for varied text.
+    constexpr std::size_t leastShrinkingOfAlikeLines = 3;
+    std::string blob = m_textIsVaried ? compressVaried(text) : compressBulk(text);
+    m_textIsVaried = blob.size() * leastShrinkingOfAlikeLines > text.size();
+    return blob;
 }
 
 void SegmentWriter::work() {

@@ -33,6 +33,7 @@ private:
     };
 
     BlobId enqueue(Job job);
+    std::string encodeText(std::string_view text);
     void work();
     void write(const std::vector<std::string>& blobs);
     void stop();
@@ -41,6 +42,7 @@ private:
     std::int64_t m_segment = 0;
     std::int64_t m_enqueued = 0;
     std::int64_t m_written = 0;
+    bool m_textIsVaried = false; ///< The last block of it hardly shrank.
     std::size_t m_bytesInJournal = 0;
     std::future<void> m_emptying; ///< The journal, while the run is being judged.
 

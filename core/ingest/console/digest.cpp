@@ -117,6 +117,7 @@ std::uint64_t shapeOf(std::string_view body) {
     std::uint64_t hash = 0;
     for (std::size_t start = 0; start < body.size(); start += letters.size()) {
         std::size_t count = 0;
+#pragma GCC unroll 4
         for (const char c : body.substr(start, letters.size())) {
             letters[count] = c;
             count += kept[static_cast<unsigned char>(c)];
