@@ -60,6 +60,14 @@ class AdviceTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void memoryReadingsAtStartUpAreNoTraining() {
+        const auto momentAfter = [](const std::string& line) {
+            return nameOf(situationOf(line + line + line + inScript("build_dataset", "KeyError: 'a'")).when.value());
+        };
+        CHECK_EQUAL(momentAfter("MA 2.0 GB         Max_MA 3.0 GB         CA 3.0 GB         Max_CA 3 GB\n"), "start");
+        CHECK_EQUAL(momentAfter("loss: 0.5\n"), "training");
+    }
+
     void theMomentIsTold_data() {
         QTest::addColumn<QString>("log");
         QTest::addColumn<QString>("moment");
