@@ -5,6 +5,7 @@
 #include "core/io/encoding.h"
 #include "core/report/activity.h"
 #include "core/report/code_sections.h"
+#include "core/report/document_values.h"
 #include "core/report/memory_documents.h"
 #include "core/report/opinion.h"
 #include "core/report/run_sections.h"
@@ -26,29 +27,8 @@ Document number(double value) {
                                                                 : Document(value);
 }
 
-template <typename T>
-Document known(const std::optional<T>& value) {
-    return value ? Document(*value) : Document();
-}
-Document known(const std::string& text) {
-    return text.empty() ? Document() : Document(text);
-}
 Document bytes(std::optional<double> size) {
     return size ? number(std::round(*size)) : Document();
-}
-Document lineNumber(std::int64_t line) {
-    return line > 0 ? Document(line) : Document();
-}
-Document moment(std::int64_t time) {
-    return isDated(time) ? Document(isoTime(time)) : Document();
-}
-
-template <typename Items, typename Convert>
-Document listOf(const Items& items, Convert convert) {
-    Document list = Document::array();
-    for (const auto& item : items)
-        list.push_back(convert(item));
-    return list;
 }
 
 Document pointOf(const std::optional<Point>& point) {

@@ -1,6 +1,7 @@
 #include "core/report/memory_documents.h"
 
 #include "core/base/numbers.h"
+#include "core/report/document_values.h"
 #include "core/report/memory_sections.h"
 #include "core/report/numbered_fixes.h"
 
@@ -10,13 +11,6 @@ namespace runsleuth {
 
 namespace {
 
-template <typename T>
-Document known(const std::optional<T>& value) {
-    return value ? Document(*value) : Document();
-}
-Document known(const std::string& text) {
-    return text.empty() ? Document() : Document(text);
-}
 Document bytes(std::optional<double> size) {
     const std::optional<std::int64_t> whole = size ? wholeNumber(std::round(*size)) : std::nullopt;
     return whole ? Document(*whole) : known(size);

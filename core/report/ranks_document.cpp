@@ -1,32 +1,12 @@
 #include "core/report/ranks.h"
 
+#include "core/report/document_values.h"
+
 #include <nlohmann/json.hpp>
 
 namespace runsleuth {
 
 namespace {
-
-template <typename T>
-Document known(const std::optional<T>& value) {
-    return value ? Document(*value) : Document();
-}
-Document known(const std::string& text) {
-    return text.empty() ? Document() : Document(text);
-}
-Document lineNumber(std::int64_t line) {
-    return line > 0 ? Document(line) : Document();
-}
-Document moment(std::int64_t time) {
-    return isDated(time) ? Document(isoTime(time)) : Document();
-}
-
-template <typename Items, typename Convert>
-Document listOf(const Items& items, Convert convert) {
-    Document list = Document::array();
-    for (const auto& item : items)
-        list.push_back(convert(item));
-    return list;
-}
 
 Document eventOf(const RankEvent& event) {
     return {{"kind", nameOf(event.kind)},
