@@ -4,6 +4,7 @@
 #include "widgets/kit/code_block.h"
 #include "widgets/kit/look.h"
 #include "widgets/kit/tabs.h"
+#include "widgets/kit/wrapped_label.h"
 #include "widgets/log/log_pane.h"
 #include "widgets/models/traceback_model.h"
 #include "widgets/pages/run_page.h"
@@ -118,6 +119,28 @@ private Q_SLOTS:
         window.resize(window.width() + 100, window.height());
         settle();
         QVERIFY(std::ranges::none_of(text->widths, [&](int width) { return width > tabs->width() - 50; }));
+    }
+
+    void aLabelsRememberedHeightFollowsEveryChange() {
+        const QString sentence = "The job ran out of memory on its first step. ";
+        const std::vector<std::function<void(QLabel&)>> changes{
+            [&](QLabel& label) { label.setText(sentence.repeated(4)); },
+            [](QLabel& label) { label.setFont(QFont(label.font().family(), 30)); },
+            [](QLabel& label) { label.setContentsMargins(20, 9, 20, 9); },
+            [](QLabel& label) { label.setMargin(12); },
+            [](QLabel& label) { label.setIndent(60); },
+            [](QLabel& label) { label.setWordWrap(false); }};
+        WrappedLabel remembering;
+        QLabel plain;
+        plain.setWordWrap(true);
+        for (const auto& change : changes) {
+            const int before = remembering.heightForWidth(300);
+            change(remembering);
+            change(plain);
+            QVERIFY(remembering.heightForWidth(300) != before);
+            for (const int width : {300, 700, 300})
+                CHECK_EQUAL(remembering.heightForWidth(width), plain.heightForWidth(width));
+        }
     }
 
     void theFirstFixIsOnTheFirstScreenAndTheOthersAreFolded() {

@@ -3,9 +3,9 @@
 #include "core/model/palette.h"
 #include "core/report/page.h"
 #include "widgets/kit/flat_style.h"
+#include "widgets/kit/wrapped_label.h"
 
 #include <QAbstractItemView>
-#include <QLabel>
 #include <QLayout>
 #include <QLineEdit>
 #include <QPushButton>
@@ -80,10 +80,9 @@ QString linkTo(const QString& address, const QString& html) {
 }
 
 QLabel* richLabel(const QString& html) {
-    auto* label = new QLabel;
+    auto* label = new WrappedLabel;
     label->setTextFormat(Qt::RichText);
     label->setText(html);
-    label->setWordWrap(true);
     label->setTextInteractionFlags(html.contains("<a href") ? Qt::TextBrowserInteraction : Qt::TextSelectableByMouse);
     // A word without a break must not widen the window.
     label->setMinimumWidth(60);
