@@ -30,7 +30,18 @@ constexpr std::int64_t mostDots = 24;
 constexpr std::int64_t fewestToSmooth = 300;
 constexpr std::int64_t mostForAWidePen = 2000;
 constexpr double smoothing = 0.5;
+/// A wide pen costs by the point, and an averaged line looks the same with one point in so many pixels.
+constexpr int pixelsPerSmoothPoint = 3;
 constexpr int faintAlpha = 70;
+
+/// Both ends stay.
+std::vector<Sample> thinned(const std::vector<Sample>& samples, double leastGap) {
+    std::vector<Sample> kept;
+    for (const Sample& sample : samples)
+        if (kept.empty() || sample.x - kept.back().x >= leastGap || &sample == &samples.back())
+            kept.push_back(sample);
+    return kept;
+}
 
 /// Null where there is none.
 const Sample* nearestOf(const std::vector<Stroke>& strokes, double x) {
@@ -188,8 +199,10 @@ void MiniChart::paintLine(QPainter& painter, std::size_t index) const {
         const QColor ink = stroke.abandoned ? colour(Ink::Muted) : line.colour;
         trace(stroke.samples, isSmoothed || stroke.abandoned ? translucent(ink, faintAlpha) : ink, weight);
     }
-    if (isSmoothed)
-        trace(line.curve->smoothed(smoothing), line.colour, 1.6);
+    if (isSmoothed) {
+        const double stepsPerPixel = (m_contents.lastX - m_contents.firstX) / plotArea().width();
+        trace(thinned(line.curve->smoothed(smoothing), pixelsPerSmoothPoint * stepsPerPixel), line.colour, 1.6);
+    }
     for (const Sample& sample : line.curve->nonFinite)
         painter.fillRect(QRectF(pixelOf(sample.x, 0).x() - 1, plotArea().top() - 2, 3, 3), colour(Ink::Danger));
     painter.restore();
