@@ -77,15 +77,18 @@ Keeper::Keeper(std::unique_ptr<Store> store, const KnowledgeBase& knowledge, con
     : m_store(std::move(store)), m_knowledge(knowledge), m_styles(styles),
       m_version(knowledge.version + "/" + versionOfReaders(styles)), m_sources(std::move(sources)) {}
 
-Keeper::Imported Keeper::import(const RunSource& source, const Surroundings& surroundings, const Task& task,
-                                const Turn& turn) {
+Keeper::Imported Keeper::import(const RunSource& source, const Surroundings& surroundings, Wanted wanted,
+                                const Task& task, const Turn& turn) {
     const std::string listing = listingOf(source, m_styles);
+    const auto whole = [](const RunPtr& run) { return Imported{.entry = run->entry, .run = run}; };
     return untilNotOvertaken([&]() -> Imported {
         const std::optional<RunEntry> known = m_store->runAt(source.key);
         if (known && known->listing == listing)
-            return {.entry = *known};
+            return wanted == Wanted::Run || !isJudged(*known) ? whole(load(known->id, 0, task))
+                                                              : Imported{.entry = *known};
         const RunPtr run = update(known, source, surroundings, task, turn);
-        return {.entry = run->entry, .run = run};
+        const std::optional<RunEntry> entry = wanted == Wanted::Entry ? m_store->run(run->entry.id) : std::nullopt;
+        return entry ? Imported{.entry = *entry} : whole(withHistory(*run));
     });
 }
 
@@ -129,7 +132,7 @@ RunPtr Keeper::update(const std::optional<RunEntry>& known, const RunSource& sou
     if (!reconciled || reconciled->restart)
         states.push_back(
             {.recording = nextRecording(entry), .files = std::move(reconciled ? *reconciled->restart : onDisk)});
-    return withHistory(*publish(entry, std::move(states), true, task, turn));
+    return publish(entry, std::move(states), true, task, turn);
 }
 
 RunPtr Keeper::importAnew(const RunSource& source, const Task& task) {

@@ -15,14 +15,17 @@ class Keeper {
 public:
     struct Imported {
         RunEntry entry;
-        RunPtr run; ///< Null where no file had changed, and so nothing was read.
+        RunPtr run; ///< Null where it was not wanted.
     };
+    /// A run comes with its history, for which other launches may have to be judged.
+    enum class Wanted : std::uint8_t { Entry, RunIfChanged, Run };
 
     /// `sources` are the folders that the user gave as holding the code.
     Keeper(std::unique_ptr<Store> store, const KnowledgeBase& knowledge, const ConsoleStyles& styles,
            std::vector<std::filesystem::path> sources = {});
 
-    Imported import(const RunSource& source, const Surroundings& surroundings, const Task& task, const Turn& turn = {});
+    Imported import(const RunSource& source, const Surroundings& surroundings, Wanted wanted, const Task& task,
+                    const Turn& turn = {});
     /// For a run whose stored data is damaged: what is on disk becomes a new recording of it.
     RunPtr importAnew(const RunSource& source, const Task& task);
     /// Text that has no path is known by its content. Gives the run's id.

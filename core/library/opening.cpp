@@ -105,6 +105,8 @@ void take(Opened& opened, const RunEntry& entry, const RunPtr& run, const Librar
 
 /// The import of all that one path holds.
 class Library::Importing {
+    using Wanted = Keeper::Wanted;
+
 public:
     Importing(Library& library, const std::string& target, const Task& task)
         : Importing(library, locate(target, library.m_cache, task), task) {}
@@ -121,7 +123,7 @@ public:
             glance(hooks);
         Opened opened;
         const Task quiet([&](const std::string&, double) { m_task.throwIfCancelled(); });
-        const bool wantsRun = hooks.onRun || !many;
+        const Wanted wanted = hooks.onRun || !many ? Wanted::Run : Wanted::Entry;
         const auto takeResultOf = [&](const auto& importing) {
             Keeper::Imported imported;
             try {
@@ -148,9 +150,9 @@ public:
             const bool besideOthers = many && mayBeReadBesideOthers(source) && !storedAt(keeper, source.key);
             finishJobs(besideOthers ? mostRunsAtOnce - 1 : 0);
             if (besideOthers)
-                jobs.start([&](const Turn& turn) { return importOne(keeper, source, wantsRun, quiet, turn); });
+                jobs.start([&](const Turn& turn) { return importOne(keeper, source, wanted, quiet, turn); });
             else
-                takeResultOf([&] { return importOne(keeper, source, wantsRun, many ? quiet : m_task); });
+                takeResultOf([&] { return importOne(keeper, source, wanted, many ? quiet : m_task); });
         }
         finishJobs(0);
         if (std::string leftOut = logsLeftOut(m_whole, m_sources); !leftOut.empty())
@@ -165,7 +167,7 @@ public:
         Keeper& keeper = m_library.keeperOf(entry.id);
         for (const RunSource& source : m_sources)
             if (source.key.path == entry.path && source.key.subRun == entry.subRun && source.key.host == entry.host)
-                return withNotice(importOne(keeper, source, false, m_task));
+                return withNotice(importOne(keeper, source, Wanted::RunIfChanged, m_task));
         // Its files now make up other runs, one of which takes it over.
         if (&keeper == m_library.m_main.get())
             importAll({});
@@ -185,27 +187,25 @@ private:
         hooks.onProvisional(std::make_shared<Run>(std::move(run)));
     }
 
-    Keeper::Imported importOne(Keeper& keeper, const RunSource& source, bool wantsRun, const Task& task,
+    Keeper::Imported importOne(Keeper& keeper, const RunSource& source, Wanted wanted, const Task& task,
                                const Turn& turn = {}) {
         try {
-            return importInto(keeper, source, wantsRun, task, turn);
+            return importInto(keeper, source, wanted, task, turn);
         } catch (const LibraryError& trouble) {
             if (&keeper != m_library.m_main.get())
                 throw;
             turn.await();
             Keeper& shelf = m_library.shelfInstead(trouble, storedAt(keeper, source.key), task);
             m_trouble = withoutLibrary(trouble);
-            return importInto(shelf, source, wantsRun, task, turn);
+            return importInto(shelf, source, wanted, task, turn);
         }
     }
 
-    Keeper::Imported importInto(Keeper& keeper, const RunSource& source, bool wantsRun, const Task& task,
+    Keeper::Imported importInto(Keeper& keeper, const RunSource& source, Wanted wanted, const Task& task,
                                 const Turn& turn) const {
         Keeper::Imported imported;
         try {
-            imported = keeper.import(source, m_surroundings, task, turn);
-            if (!imported.run && (wantsRun || !keeper.isJudged(imported.entry)))
-                imported.run = keeper.load(imported.entry.id, 0, task);
+            imported = keeper.import(source, m_surroundings, wanted, task, turn);
         } catch (const DamagedRun& damage) {
             imported.run = m_library.shown(keeper.importAnew(source, task),
                                            std::string(damage.what()) + ". The run was read again from its files.");
