@@ -32,8 +32,9 @@ auto readerOf(std::string_view table) {
 } // namespace
 
 const BuiltIns& BuiltIns::instance() {
-    static const BuiltIns builtIns;
-    return builtIns;
+    // Never freed: taking the rules and their patterns apart at exit would add a twentieth to a small diagnosis.
+    static const auto* const builtIns = new BuiltIns;
+    return *builtIns;
 }
 
 BuiltIns::BuiltIns() : m_index(Index::read(builtInIndexBytes())) {
