@@ -17,6 +17,9 @@ using namespace runsleuth::test;
 
 namespace {
 
+/// About 200 MB.
+constexpr std::int64_t stepsOfTheLog = 200'000;
+
 struct Lap {
     double seconds = 0;
     double megabytes = 0;
@@ -65,8 +68,12 @@ public:
         const std::vector<Lap> laps = median({fresh("small"), grown}, 9);
         expect("/diagnoses/0/cause", "gpu-oom");
         show("small log with 10,000 more rules", laps[1], "without them", laps[0]);
+    }
+    void window() const {
+        writeLog("log", 10 * stepsOfTheLog);
         writeEvents("series", 10'000'000, 1);
-        benchWindow(m_box.path("log10"), m_box.path("series"), m_box.path("sweep1000"), m_box.path());
+        writeSweep(1000);
+        benchWindow(m_box.path("log"), m_box.path("series"), m_box.path("sweep1000"), m_box.path());
     }
 
 private:
@@ -126,6 +133,10 @@ private:
             out << rankedSteps(step + 1, step + 1000);
         out << traceback(oomError(), "[rank5]: ");
     }
+    void writeSweep(int runs) const {
+        for (int i = 0; i < runs; ++i)
+            m_box.write(fmt::format("sweep{}/run-{}/train.log", runs, i), sweepLog(8 * (1 + (i % 20))));
+    }
 
     [[nodiscard]] Lap tensorboard(const std::string& server) const {
         QProcess process;
@@ -180,7 +191,7 @@ private:
     }
 
     void log() const {
-        constexpr std::int64_t count = 200'000;
+        constexpr std::int64_t count = stepsOfTheLog;
         writeLog("log", count);
         writeLog("log10", 10 * count);
         const std::vector<Lap> laps = median({lnav("log"), fresh("log"), reopened("log")}, 5);
@@ -213,9 +224,8 @@ private:
     }
 
     void sweep() const {
-        for (const int runs : {100, 1000})
-            for (int i = 0; i < runs; ++i)
-                m_box.write(fmt::format("sweep{}/run-{}/train.log", runs, i), sweepLog(8 * (1 + (i % 20))));
+        writeSweep(100);
+        writeSweep(1000);
         const std::vector<Lap> laps = median({fresh("sweep100"), fresh("sweep1000")}, 3);
         show("1,000 runs", laps[1], "100 runs", laps[0]);
     }
@@ -232,6 +242,8 @@ int main(int argc, char** argv) {
         const std::string part = argc > 1 ? argv[1] : "";
         if (part.empty())
             Bench().run();
+        if (part.empty() || part == "window")
+            Bench().window();
         if (part.empty() || part == "compare")
             benchComparison();
         if (part.empty() || part == "log")

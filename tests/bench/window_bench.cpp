@@ -80,14 +80,14 @@ void benchWindow(const std::string& log, const std::string& series, const std::s
         waitUntil(Job::allIdle);
     });
     work.open({log});
-    double stall = waitUntil(Job::allIdle);
+    std::string stalls = fmt::format("summary {:.0f}", 1000 * waitUntil(Job::allIdle));
     for (const char* view : {"traceback", "memory", "metrics", "log"}) {
         QTimer::singleShot(0, &window, [&work, view] { work.showView(view); });
-        stall = std::max(stall, waitUntil(Job::allIdle));
+        stalls += fmt::format(", {} {:.0f}", view, 1000 * waitUntil(Job::allIdle));
     }
     std::cout << fmt::format("window on the large log: provisional verdict in {:.2f} s, work ends {:.0f} ms after "
-                             "Cancel, longest stall {:.0f} ms\n",
-                             provisional, 1000 * cancelled, 1000 * stall);
+                             "Cancel, longest stalls in ms: {}\n",
+                             provisional, 1000 * cancelled, stalls);
 
     auto* pane = dynamic_cast<LogPane*>(visible<QWidget>(window, "Log lines"));
     const int lines = pane->verticalScrollBar()->maximum();
@@ -118,6 +118,10 @@ void benchWindow(const std::string& log, const std::string& series, const std::s
     std::cout << fmt::format("opening 1,000 runs: longest stall {:.0f} ms\n", 1000 * waitUntil(Job::allIdle));
     showFrames("scroll in their table",
                [&](int i) { visible<QTreeView>(window, "Table of runs")->verticalScrollBar()->setValue(5 * i); });
+    work.openRun({.run = work.runs().front().id});
+    waitUntil(Job::allIdle);
+    showFrames("scroll in their list",
+               [&](int i) { visible<QListView>(window, "Runs")->verticalScrollBar()->setValue(5 * i); });
 }
 
 } // namespace runsleuth::test
