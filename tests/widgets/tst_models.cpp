@@ -1,9 +1,12 @@
 #include "core/base/paths.h"
+#include "core/library/ranks.h"
 #include "core/series/compare.h"
 #include "tests/support/check.h"
+#include "widgets/browser/picker.h"
 #include "widgets/models/allocation_model.h"
 #include "widgets/models/environment_model.h"
 #include "widgets/models/launch_model.h"
+#include "widgets/models/rank_model.h"
 #include "widgets/models/run_list_model.h"
 #include "widgets/models/table_model.h"
 #include "widgets/models/traceback_model.h"
@@ -140,6 +143,31 @@ private Q_SLOTS:
         QVERIFY(list->index(1, 0, {}).data(Qt::FontRole).value<QFont>().bold());
         CHECK_EQUAL(list->index(1, 1, {}).data().toString().toStdString(), "failed · gpu-oom");
         CHECK_EQUAL(list->index(1, 3, {}).data().toString().toStdString(), "too big");
+    }
+
+    void theLateRankComesFirstFoldedOrNotAndHasItsOwnStack() {
+        Sandbox box;
+        const RunPtr run =
+            box.library().open(sourcePath("tests/data/ranks/stop-blocked-6-ranks-py-spy-all/input"), Task()).run;
+        const RankReport report = ranksOf(*run, Task());
+        Tested<RankModel> ranks;
+        for (const bool folded : {true, false}) {
+            ranks->setReport(report, folded);
+            const std::string outline = outlineOf(ranks.model);
+            for (const char* other : {"0\n", "1\n", "2\n", "3\n", "4\n"})
+                QVERIFY(outline.find("5\n") < outline.find(other) && contains(outline, other));
+        }
+        Tested<StackModel> stacks;
+        stacks->setReport(report);
+        CHECK_HAS(outlineOf(stacks.model, stacks->index(0, 0, {})), "train.py:44 in load_batch");
+    }
+
+    void choicesReplaceEachOther() {
+        Tested<ChoiceModel> list;
+        list->setChoices({{.text = "Open"}, {.text = "Compare"}, {.text = "Export"}});
+        list->setChoices({{.text = "Compare", .hint = "Ctrl+D"}});
+        CHECK_EQUAL(outlineOf(list.model), "Compare\n");
+        CHECK_EQUAL(list->index(0).data(Qt::AccessibleDescriptionRole).toString().toStdString(), "Ctrl+D");
     }
 
     void aViewFiltersAndCopies() {
