@@ -91,9 +91,10 @@ private Q_SLOTS:
 
     void releasedFixesKeepTheirIds() {
         std::set<std::string> offered;
-        for (const Rule* rule : KnowledgeBase().allRules())
-            for (const FixRule& fix : rule->fixes)
-                offered.insert(fix.fix.id);
+        for (const std::vector<const Rule*>& rules : {KnowledgeBase().allRules(), allBuiltInRemedies()})
+            for (const Rule* rule : rules)
+                for (const FixRule& fix : rule->fixes)
+                    offered.insert(fix.fix.id);
         const std::string released = readWholeFile(sourcePath("tests/knowledge/released-fixes.txt"));
         Ids lost;
         for (const std::string_view line : split(released, '\n'))

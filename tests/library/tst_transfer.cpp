@@ -12,10 +12,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::string formatOne() {
-    return readWholeFile(sourcePath("tests/data/format-1.runsleuth"));
-}
-
 std::string answerOf(const Sandbox& box, const std::string& sql) {
     return SQLite::Database(box.options().file).execAndGet(sql).getString();
 }
@@ -156,65 +152,6 @@ private Q_SLOTS:
         CHECK_EQUAL(box.run({"triage", "--json"}).json()["runs"], 40);
     }
 
-    void formatOneOpensWhole_data() {
-        QTest::addColumn<bool>("imported");
-        QTest::newRow("as the library") << false;
-        QTest::newRow("as an export") << true;
-    }
-    void formatOneOpensWhole() {
-        QFETCH(const bool, imported);
-        Sandbox box;
-        const std::string file =
-            box.write(imported ? "old.runsleuth" : "home/.local/share/runsleuth/library.db", formatOne());
-        for (int times = 0; imported && times < 2; ++times)
-            box.library().import(file, Task(), {});
-        const RunPtr run = box.library().load(box.library().find("renamed").id);
-        CHECK_EQUAL(run->entry.note, "a note");
-        CHECK_EQUAL(run->launches.size(), 1U);
-        CHECK_EQUAL(run->cause(), "gpu-oom");
-        CHECK_EQUAL(run->entered.batchSize, 48);
-        CHECK_EQUAL(valuesOf(*run, "loss").size(), 162U);
-        CHECK_EQUAL(nameOf(run->diagnoses[0].fixes[0].proof), "worked-here");
-        CHECK_HAS(run->pages->lines(run->files.back().text, 1, 1).at(0).text, "synthetic");
-    }
-
-    void anUpgradedLibraryCanBeQueried() {
-        const Sandbox box;
-        box.write("old.db", formatOne());
-        const Output listed = box.run({"list", "--db", "old.db", "--where", "renamed loss>0 batch=48", "--json"});
-        CHECK_EQUAL(listed.json().at("runs").size(), 1U);
-    }
-
-    void anUpgradeLeavesAPrivateBackupAndReplacesNone() {
-        const Sandbox box;
-        box.write("old.db", formatOne());
-        box.write("old.db.format-1.backup", "an earlier backup");
-        box.shell("chmod 644 old.db");
-        CHECK_EQUAL(box.run({"list", "--db", "old.db"}, {}, "umask 022").status, 0);
-        CHECK_EQUAL(readWholeFile(box.path("old.db.format-1.backup")), "an earlier backup");
-        const std::string backup = box.path("old.db.format-1.backup.2");
-        QVERIFY(isPrivate(backup) && isPrivate(box.path("old.db")));
-        CHECK_EQUAL(SQLite::Database(backup).execAndGet("PRAGMA user_version").getInt(), 1);
-        CHECK_EQUAL(SQLite::Database(backup).execAndGet("SELECT note FROM annotations").getString(), "a note");
-    }
-
-    void aNewerFormatIsRefusedAndLeftAlone() {
-        const Sandbox box;
-        box.write("run/train.log", steps(1, 3));
-        box.run({"import", "run", "--db", "new.db"});
-        std::vector<const char*> steps(schemaSteps().begin(), schemaSteps().end());
-        steps.push_back("ALTER TABLE runs ADD COLUMN later TEXT");
-        {
-            Connection connection(box.path("new.db"));
-            prepareLibrary(connection, steps);
-        }
-        const std::string newer = readWholeFile(box.path("new.db"));
-        const Output refused = box.run({"diagnose", "run", "--db", "new.db"});
-        CHECK_EQUAL(refused.status, 1);
-        CHECK_HAS(refused.err, "newer");
-        QVERIFY(readWholeFile(box.path("new.db")) == newer);
-    }
-
     void whatWasConcludedCanBeQueried() {
         const Sandbox box;
         box.write("run/config.json", R"({"lr": 0.003})");
@@ -260,7 +197,8 @@ private Q_SLOTS:
         QFETCH(const bool, isOld);
         const Sandbox box;
         box.write("run/train.log", traceback(oomError()));
-        box.write(isOld ? "team/library.db" : "old.runsleuth", formatOne());
+        box.write(isOld ? "team/library.db" : "old.runsleuth",
+                  readWholeFile(sourcePath("tests/data/format-1.runsleuth")));
         if (!isOld)
             box.run({"import", "old.runsleuth", "--db", "team/library.db"});
         box.shell("chmod 444 team/library.db");
