@@ -25,6 +25,8 @@ using Cells = std::vector<std::string>;
 /// The layout is found from this many lines, or from fewer where they fill this many bytes.
 constexpr std::size_t sampledLines = 60;
 constexpr std::size_t sampledBytes = 2 * limits::line;
+/// A title or comments may stand above the header.
+constexpr std::size_t lastHeaderLine = 12;
 
 Cells tidied(Cells cells) {
     for (std::string& cell : cells)
@@ -88,19 +90,21 @@ Layout findLayout(std::string_view head) {
     lines.resize(std::min<std::size_t>(lines.size(), sampledLines));
     Layout best;
     for (const char delimiter : {',', ';', '\t', '|'}) {
-        for (std::size_t i = 0; i < std::min<std::size_t>(lines.size(), 12); ++i) {
-            Layout layout{.delimiter = delimiter,
-                          .headerLine = static_cast<std::int64_t>(i + 1),
-                          .header = splitCells(lines[i], delimiter)};
+        std::vector<Cells> rows;
+        rows.reserve(lines.size());
+        for (const std::string_view line : lines)
+            rows.push_back(splitCells(line, delimiter));
+        for (std::size_t i = 0; i < std::min(lines.size(), lastHeaderLine); ++i) {
+            Layout layout{.delimiter = delimiter, .headerLine = static_cast<std::int64_t>(i + 1), .header = rows[i]};
             if (trim(lines[i]).empty() || !isHeader(layout.header, delimiter) ||
                 (layout.header.size() < 2 && contains(lines[i], "=")))
                 continue;
-            for (const std::string_view line : std::span(lines).subspan(i + 1)) {
-                const Cells cells = splitCells(line, delimiter);
+            for (std::size_t below = i + 1; below < lines.size(); ++below) {
+                const Cells& cells = rows[below];
                 const auto isNumeric = [](const std::string& cell) {
                     return isDigit(charAt(cell, 0)) || parseNumber(cell);
                 };
-                layout.rows += trim(line).empty() ? 0 : 1;
+                layout.rows += trim(lines[below]).empty() ? 0 : 1;
                 layout.regularRows +=
                     cells.size() == layout.header.size() && std::ranges::any_of(cells, isNumeric) ? 1 : 0;
             }
