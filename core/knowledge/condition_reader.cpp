@@ -5,11 +5,22 @@
 #include "core/index/wordings.h"
 #include "core/model/findings.h"
 
+#include <mutex>
+#include <unordered_map>
+
 namespace runsleuth {
 
 namespace {
 
 using Kind = Condition::Kind;
+
+/// The rules of a family repeat their trigger, which is then compiled once. Like those rules, it is never freed.
+Pattern builtInPattern(const std::string& expression) {
+    static std::mutex mutex;
+    static auto* const known = new std::unordered_map<std::string, Pattern>;
+    const std::scoped_lock lock(mutex);
+    return known->try_emplace(expression, expression).first->second;
+}
 
 /// The field that narrows a condition of this kind, if it has one.
 std::string_view qualifierOf(Kind kind) {
@@ -66,6 +77,8 @@ std::string readExpression(const Field& field) {
 }
 
 Pattern readPattern(const Field& field, Trust trust) {
+    if (trust == Trust::BuiltIn)
+        return builtInPattern(readExpression(field));
     Pattern pattern(readExpression(field));
     if (trust == Trust::Unchecked && !pattern.error().empty())
         field.fail(pattern.error());

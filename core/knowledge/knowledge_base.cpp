@@ -7,6 +7,7 @@
 #include "core/io/resources.h"
 #include "core/knowledge/built_ins.h"
 #include "core/knowledge/rule_reader.h"
+#include "core/patterns/table.h"
 
 #include <nlohmann/json.hpp>
 
@@ -120,6 +121,12 @@ void KnowledgeBase::add(const DataFile& file) {
 std::vector<const Rule*> KnowledgeBase::rulesFor(const Searched& texts) const {
     return afterTeamRules(
         BuiltIns::instance().rules([&](const Clue& clue) { return textsAt(texts, clue.place).holds(clue.text); }));
+}
+
+void KnowledgeBase::readAhead() const {
+    PatternTable::all();
+    std::ignore = releases->packageNames();
+    builtInLevers();
 }
 
 std::vector<const Rule*> KnowledgeBase::allRules() const {

@@ -31,6 +31,8 @@ public:
     /// The rules and known issues that may apply to these texts; no others are loaded. A team's come first, so that
     /// they win over built-in ones that are otherwise their equals.
     [[nodiscard]] std::vector<const Rule*> rulesFor(const Searched& texts) const;
+    /// Reads now what nearly every diagnosis would read on first use.
+    void readAhead() const;
     /// Loads them all, which is slow.
     [[nodiscard]] std::vector<const Rule*> allRules() const;
 

@@ -24,8 +24,10 @@ LibraryOptions LibraryOptions::ofUser() {
 }
 
 Library::Library(const LibraryOptions& options)
-    : m_knowledge(KnowledgeBase::load(options.ruleFolders)), m_styles(ConsoleStyles::load(options.styleFolder)),
-      m_cache(options.cache), m_sources(options.sourceFolders), m_keeping(options.keeping) {
+    : m_knowledge(KnowledgeBase::load(options.ruleFolders)),
+      m_readingAhead(std::async(&KnowledgeBase::readAhead, &m_knowledge)),
+      m_styles(ConsoleStyles::load(options.styleFolder)), m_cache(options.cache), m_sources(options.sourceFolders),
+      m_keeping(options.keeping) {
     try {
         m_main = std::make_unique<Keeper>(options.file.empty() ? Store::temporary() : Store::open(options.file),
                                           m_knowledge, m_styles, m_sources);

@@ -6,6 +6,7 @@
 #include "core/model/comparison.h"
 
 #include <filesystem>
+#include <future>
 #include <mutex>
 
 namespace runsleuth {
@@ -160,6 +161,7 @@ private:
     Opened openLibraryFile(const std::string& file, bool merge, const Task& task, const Hooks& hooks);
 
     KnowledgeBase m_knowledge;
+    std::future<void> m_readingAhead; ///< Of the knowledge, while the store opens and files are read.
     ConsoleStyles m_styles;
     std::filesystem::path m_cache;
     std::vector<std::filesystem::path> m_sources;
