@@ -9,7 +9,11 @@ set(unoptimised -O0 -U_FORTIFY_SOURCE)
 add_shared_headers(test_headers <QProcess> <QTest> <nlohmann/json.hpp>)
 target_link_libraries(test_headers PRIVATE Qt6::Test nlohmann_json::nlohmann_json)
 target_compile_options(test_headers PRIVATE ${unoptimised})
-# QTest has more to it where there are widgets, so these cannot share that.
+# QTest has more to it where there are widgets, so these have headers of their own.
+add_shared_headers(window_test_headers <QProcess> <QTest> <QTreeView> <nlohmann/json.hpp> <qcustomplot.h>)
+target_link_libraries(window_test_headers PRIVATE Qt6::PrintSupport Qt6::Test QCustomPlotQt6::QCustomPlotQt6
+                                                  nlohmann_json::nlohmann_json)
+target_compile_options(window_test_headers PRIVATE ${unoptimised})
 set(window_suites tst_models tst_run_page tst_run_views tst_snapshot_view tst_window tst_window_compare tst_window_history tst_window_live tst_window_opinion
                   tst_window_table)
 
@@ -21,7 +25,9 @@ foreach(suite IN LISTS suites)
   add_executable(${name} ${suite})
   set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${name} PRIVATE ${unoptimised})
-  if(NOT name IN_LIST window_suites)
+  if(name IN_LIST window_suites)
+    target_precompile_headers(${name} REUSE_FROM window_test_headers)
+  else()
     target_precompile_headers(${name} REUSE_FROM test_headers)
   endif()
   target_link_libraries(${name} PRIVATE support thread_sanitizer Qt6::Test)
